@@ -5,8 +5,8 @@ version: 0.1.0
 readme: README.md
 authors:
   - The cudafit authors
-description: Fit the NVIDIA driver, CUDA and cuDNN to a TensorFlow version, prove it, and undo it
+description: Fit the NVIDIA driver, CUDA and cuDNN to TensorFlow, PyTorch or JAX, prove it, and undo it
 license:
   - MIT
-tags: [infrastructure, linux, nvidia, cuda, tensorflow]
-build_ignore: [.ansible, .ci, .venv, ".*_cache", "*/__pycache__", benchmarks, dist, molecule, reports, tests]
+tags: [infrastructure, linux, nvidia, cuda, tensorflow, pytorch, jax]
+build_ignore: [.ansible, .ci, ".venv*", ".*_cache", "*/__pycache__", benchmarks, dist, mirror, molecule, reports, tests]

@@ -53,9 +53,8 @@ environments:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve
+from ..module_utils.cudafit.module import request_of, serve
 from ..module_utils.cudafit.repair import inquiry
-from ..module_utils.cudafit.request import Request
 
 
 def main() -> None:
@@ -69,7 +68,7 @@ def main() -> None:
     def work() -> Json:
         given = module.params
         ask = inquiry.outcome if given["repaired"] else inquiry.examination
-        return ask(Request(**given["request"]), given["matrix"])
+        return ask(request_of(module), given["matrix"])
 
     serve(module, work)
 

@@ -31,6 +31,12 @@ options:
     description: The conda-forge channel.
     type: str
     required: true
+  request:
+    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    type: dict
+  proxy:
+    description: The proxy for downloads, with its password.
+    type: str
 """
 
 EXAMPLES = """
@@ -59,6 +65,8 @@ def main() -> None:
         "prefix": {"type": "path", "required": True},
         "index_url": {"type": "str", "required": True},
         "conda_url": {"type": "str", "required": True},
+        "request": {"type": "dict"},
+        "proxy": {"type": "str", "no_log": True},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
@@ -69,7 +77,7 @@ def main() -> None:
             environment.install(given["prefix"], stack, given["index_url"], given["conda_url"])
         return {"changed": bool(due)}
 
-    serve(module, work)
+    serve(module, work, in_turn=True)
 
 
 if __name__ == "__main__":

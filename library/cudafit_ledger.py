@@ -5,6 +5,7 @@ short_description: Open or close a run in the ledger of a host
 description:
   - Opening takes the lease that keeps two runs apart, and records what the plan is about to change with what is
     there now. Closing reconciles the ledger with the packages that really came, and gives up the lease.
+  - In the user scope there is no lease and no package. Nodes that share a prefix each add to its one ledger.
 author: The cudafit authors
 attributes:
   check_mode:
@@ -32,6 +33,9 @@ options:
   intent:
     description: The ledger as it is to be. Without it, only the lease is taken.
     type: dict
+  request:
+    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    type: dict
 """
 
 EXAMPLES = """
@@ -51,7 +55,7 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit import ledger
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve
+from ..module_utils.cudafit.module import serve, state_of
 
 
 def main() -> None:
@@ -61,18 +65,21 @@ def main() -> None:
         "dead": {"type": "dict"},
         "based_on": {"type": "str"},
         "intent": {"type": "dict"},
+        "request": {"type": "dict"},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
         given = module.params
-        if not module.check_mode and given["state"] == "open":
+        if not module.check_mode and state_of(module).shared:
+            ledger.open_shared(state_of(module), given["based_on"], given["intent"])
+        elif not module.check_mode and given["state"] == "open":
             ledger.open_run(given["run"], given["dead"], given["based_on"], given["intent"])
         elif not module.check_mode:
             ledger.close_run(given["run"])
         return {"changed": bool(given["intent"])}
 
-    serve(module, work)
+    serve(module, work, in_turn=True)
 
 
 if __name__ == "__main__":

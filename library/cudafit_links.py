@@ -4,7 +4,8 @@ module: cudafit_links
 short_description: Let a stack find its own libraries
 description:
   - Gathers links to the libraries, ptxas and libdevice of a stack in one directory, and puts a hook into the
-    environment that loads them when TensorFlow is imported.
+    environment that loads them when the framework is imported.
+  - Also writes its shell snippets, launcher, Lmod module, Jupyter kernel and conda hooks.
 author: The cudafit authors
 attributes:
   check_mode:
@@ -23,6 +24,9 @@ options:
     description: The directory that holds all stacks.
     type: path
     required: true
+  request:
+    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    type: dict
 """
 
 EXAMPLES = """
@@ -47,6 +51,7 @@ def main() -> None:
     options = {
         "stacks": {"type": "list", "elements": "dict", "required": True},
         "prefix": {"type": "path", "required": True},
+        "request": {"type": "dict"},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
@@ -54,7 +59,7 @@ def main() -> None:
         changed = [links.ensure(module.params["prefix"], stack, module.check_mode) for stack in module.params["stacks"]]
         return {"changed": any(changed)}
 
-    serve(module, work)
+    serve(module, work, in_turn=True)
 
 
 if __name__ == "__main__":

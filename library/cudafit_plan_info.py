@@ -27,6 +27,9 @@ options:
   local_repo:
     description: The content of a cudnn-local-repo file that lies on the controller.
     type: dict
+  proxy:
+    description: The proxy for downloads, with its password.
+    type: str
 """
 
 EXAMPLES = """
@@ -68,10 +71,9 @@ result:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import inquiry
+from ..module_utils.cudafit import inquiry, scope
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve
-from ..module_utils.cudafit.request import Request
+from ..module_utils.cudafit.module import request_of, serve
 
 
 def main() -> None:
@@ -79,14 +81,15 @@ def main() -> None:
         "request": {"type": "dict", "required": True},
         "matrix": {"type": "dict", "required": True},
         "local_repo": {"type": "dict"},
+        "proxy": {"type": "str", "no_log": True},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
         if not module.check_mode:
-            inquiry.require_root()
+            scope.require_rights(request_of(module))
         given = module.params
-        return inquiry.install_plan(Request(**given["request"]), given["matrix"], given["local_repo"])
+        return inquiry.install_plan(request_of(module), given["matrix"], given["local_repo"])
 
     serve(module, work)
 

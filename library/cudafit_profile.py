@@ -4,7 +4,7 @@ module: cudafit_profile
 short_description: Write the shell snippet for CUDA_HOME, PATH and LD_LIBRARY_PATH
 description:
   - Sourcing the snippet twice equals sourcing it once. It keeps the entries that are there, and never makes an
-    empty one. It runs in dash, bash and zsh.
+    empty one. It runs in dash, bash and zsh, or in fish or csh where O(path) ends in C(.fish) or C(.csh).
 author: The cudafit authors
 attributes:
   check_mode:
@@ -39,6 +39,9 @@ options:
   login:
     description: The C(path) of a login file that is to source the snippet, and the C(user) who owns it.
     type: dict
+  request:
+    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    type: dict
 """
 
 EXAMPLES = """
@@ -69,15 +72,17 @@ def main() -> None:
         "libraries": {"type": "list", "elements": "str", "default": []},
         "memory_growth": {"type": "bool", "default": True},
         "login": {"type": "dict"},
+        "request": {"type": "dict"},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
         given = module.params
-        text = profile.render(given["cuda_home"], given["programs"], given["libraries"], given["memory_growth"])
+        settings = {name: given[name] for name in ("cuda_home", "programs", "libraries", "memory_growth")}
+        text = profile.text_for(given["path"], **settings)
         return profile.ensure(given["path"], text, given["login"], module.check_mode)
 
-    serve(module, work)
+    serve(module, work, in_turn=True)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,13 @@ options:
     description: Whether packages and directories go, or only settings that are no longer wanted.
     type: bool
     default: true
+  containers:
+    description: Whether the container toolkit stays beside the stacks in O(keep).
+    type: bool
+    default: true
+  request:
+    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    type: dict
 """
 
 EXAMPLES = """
@@ -32,7 +39,7 @@ EXAMPLES = """
 
 RETURN = """
 removal:
-  description: The work for the apt module and M(cudafit.stack.cudafit_undo).
+  description: The work for the package manager and M(cudafit.stack.cudafit_undo).
   returned: success
   type: dict
 steps:
@@ -47,22 +54,25 @@ findings:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import inquiry
+from ..module_utils.cudafit import inquiry, scope
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve
+from ..module_utils.cudafit.module import request_of, serve
 
 
 def main() -> None:
     options = {
         "keep": {"type": "list", "elements": "str"},
         "thorough": {"type": "bool", "default": True},
+        "containers": {"type": "bool", "default": True},
+        "request": {"type": "dict"},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
         if not module.check_mode:
-            inquiry.require_root()
-        return inquiry.removal_plan(module.params["keep"], module.params["thorough"])
+            scope.require_rights(request_of(module))
+        given = module.params
+        return inquiry.removal_plan(request_of(module), given["keep"], given["thorough"], given["containers"])
 
     serve(module, work)
 

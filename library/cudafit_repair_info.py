@@ -25,6 +25,9 @@ options:
   after:
     description: The work of the first stage, once it is done. With it, the second stage is planned.
     type: dict
+  proxy:
+    description: The proxy for downloads, with its password.
+    type: str
 """
 
 EXAMPLES = """
@@ -51,10 +54,9 @@ ledger:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.inquiry import require_root
-from ..module_utils.cudafit.module import serve
+from ..module_utils.cudafit.module import request_of, serve
 from ..module_utils.cudafit.repair import inquiry
-from ..module_utils.cudafit.request import Request
+from ..module_utils.cudafit.scope import require_rights
 
 
 def main() -> None:
@@ -62,13 +64,14 @@ def main() -> None:
         "request": {"type": "dict", "required": True},
         "matrix": {"type": "dict", "required": True},
         "after": {"type": "dict"},
+        "proxy": {"type": "str", "no_log": True},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
         if not module.check_mode:
-            require_root()
-        request, matrix, after = Request(**module.params["request"]), module.params["matrix"], module.params["after"]
+            require_rights(request_of(module))
+        request, matrix, after = request_of(module), module.params["matrix"], module.params["after"]
         if after:
             return inquiry.second_stage(request, matrix, after["keyring"], after["kernel"])
         return inquiry.first_stage(request, matrix)

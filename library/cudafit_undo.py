@@ -18,6 +18,9 @@ options:
     description: The work, as M(cudafit.stack.cudafit_removal_info) returns it.
     type: dict
     required: true
+  request:
+    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    type: dict
 """
 
 EXAMPLES = """
@@ -34,21 +37,22 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import undo
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve
+from ..module_utils.cudafit.module import serve, state_of
 
 
 def main() -> None:
     options = {
         "removal": {"type": "dict", "required": True},
+        "request": {"type": "dict"},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
         if not module.check_mode:
-            undo.undo(module.params["removal"])
+            undo.undo(module.params["removal"], state_of(module))
         return {"changed": True}
 
-    serve(module, work)
+    serve(module, work, in_turn=True)
 
 
 if __name__ == "__main__":

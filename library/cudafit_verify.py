@@ -1,11 +1,11 @@
 #!/usr/bin/python
 DOCUMENTATION = """
 module: cudafit_verify
-short_description: Prove stacks with real TensorFlow
+short_description: Prove stacks with their real frameworks
 description:
   - Runs a probe in each stack as the user, from a login shell, with a time limit. It compares the build info with
-    the libraries that really load, then runs a convolution with its gradients, an XLA step and a timed matmul on
-    every GPU, or on the CPU where there is none.
+    the libraries that really load, then runs a convolution with its gradients, an XLA step where the framework has
+    XLA, and a timed matmul on every GPU, or on the CPU where there is none.
   - A failed proof is a result, not a failure of the module. A passed one is stored for reuse, which does not count
     as a change. In check mode no probe runs.
 author: The cudafit authors
@@ -58,9 +58,8 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit import ledger
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve
+from ..module_utils.cudafit.module import request_of, serve, state_of
 from ..module_utils.cudafit.probe import proof
-from ..module_utils.cudafit.request import Request
 
 
 def main() -> None:
@@ -75,7 +74,8 @@ def main() -> None:
         given = module.params
         if module.check_mode:
             return {"status": "planned", "stacks": [], "findings": []}
-        return proof.prove(Request(**given["request"]), given["stacks"], ledger.load()["driver"], given["deferred"])
+        driver = ledger.load(state_of(module).ledger)["driver"]
+        return proof.prove(request_of(module), given["stacks"], driver, given["deferred"])
 
     serve(module, work)
 

@@ -27,6 +27,12 @@ options:
     description: The Python package index.
     type: str
     required: true
+  request:
+    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    type: dict
+  proxy:
+    description: The proxy for downloads, with its password.
+    type: str
 """
 
 EXAMPLES = """
@@ -56,6 +62,8 @@ def main() -> None:
         "wheels": {"type": "list", "elements": "dict", "required": True},
         "prefix": {"type": "path", "required": True},
         "index_url": {"type": "str", "required": True},
+        "request": {"type": "dict"},
+        "proxy": {"type": "str", "no_log": True},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
@@ -66,7 +74,7 @@ def main() -> None:
             wheels.install(given["prefix"], missing, given["index_url"])
         return {"changed": bool(missing), "installed": [wheel["name"] for wheel in missing]}
 
-    serve(module, work)
+    serve(module, work, in_turn=True)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 ---
 - name: Fix what is safe to fix, examine again, and report
   hosts: all
-  become: true
+  become: "{{ cudafit_scope | default('system') | string | trim | lower != 'user' }}"
   gather_facts: false
   tasks:
     - name: Repair, examine and report

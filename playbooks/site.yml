@@ -1,7 +1,7 @@
 ---
 - name: Fit the GPU stack to the frameworks
   hosts: all
-  become: true
+  become: "{{ cudafit_scope | default('system') | string | trim | lower != 'user' }}"
   gather_facts: false
   tasks:
     - name: Plan, install, prove and report

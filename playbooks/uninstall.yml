@@ -1,7 +1,7 @@
 ---
 - name: Undo all that cudafit did
   hosts: all
-  become: true
+  become: "{{ cudafit_scope | default('system') | string | trim | lower != 'user' }}"
   gather_facts: false
   tasks:
     - name: Undo the ledger and report

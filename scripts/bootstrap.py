@@ -1,8 +1,10 @@
 """Sets up .venv with nothing but Python 3.6 or later: no pip, no ensurepip and no root."""
 
+import fcntl
 import hashlib
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -11,18 +13,26 @@ from typing import List, NoReturn
 CHECKOUT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 sys.path.insert(0, CHECKOUT + "/src")
 
-from cudafit import files
+from cudafit import files, versions
 from cudafit.apply import tools
 from cudafit.findings import Fault
 from cudafit.request import Request
+from cudafit.survey import system
 
-VENV = CHECKOUT + "/.venv"
 # Not in the checkout, which under WSL may be on a Windows disk that cannot hold a conda Python.
 CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "cudafit")
 INDEX_URL = (os.environ.get("PIP_INDEX_URL") or Request().index_url).rstrip("/")
 CONDA_URL = os.environ.get("CONDA_FORGE_URL", Request().conda_url).rstrip("/")
-# Those on which ansible-core 2.19 runs.
-PYTHONS = ("3.12", "3.11", "3.13")
+# The Pythons on which each ansible-core runs. 2.16 is the last that manages hosts with Python 3.6.
+CORES = {"2.19": ("3.12", "3.11", "3.13"), "2.16": ("3.12", "3.11")}
+# RHEL 8 may have a later python3, but its dnf runs on 3.6.
+_SYSTEM_PYTHONS = [os.path.realpath(path) for path in ("/usr/bin/python3", "/usr/libexec/platform-python")]
+_IS_OLD = any(re.search(r"python3\.[67]m?$", path) for path in _SYSTEM_PYTHONS)
+CORE = os.environ.get("CUDAFIT_ANSIBLE") or ("2.16" if _IS_OLD else "2.19")
+if CORE not in CORES:
+    sys.exit(f"CUDAFIT_ANSIBLE is {CORE!r}. It must be {' or '.join(CORES)}.")
+PYTHONS = CORES[CORE]
+VENV = CHECKOUT + ("/.venv" if (CORE == "2.16") == _IS_OLD else f"/.venv-{CORE}")
 
 
 def conda_python(version: str) -> str:
@@ -36,16 +46,17 @@ def _python() -> str:
         # A pyenv shim is on PATH even where its version is not selected.
         if subprocess.call([path, "-c", ""], stderr=subprocess.DEVNULL) == 0 and not path.startswith(VENV):
             return path
-    print(f"Ansible needs Python 3.11 to 3.13. Fetching {PYTHONS[0]} from conda-forge into {CACHE}.", flush=True)
+    print(f"Ansible needs a later Python. Fetching {PYTHONS[0]} from conda-forge into {CACHE}.", flush=True)
     return conda_python(PYTHONS[0])
 
 
 def _install(target: str) -> None:
+    core = f"ansible-core=={CORE}.*"
     python, fresh = VENV + "/bin/python", not os.path.exists(VENV + "/bin/python")
-    if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
-        # The pinned uv is for Linux on x86_64. Other controllers bring their own Python 3.11 and pip.
+    if platform.system() != "Linux" or platform.machine() not in tools.UV_SHA256:
+        # The pinned uv is for Linux. Other controllers bring their own Python 3.11 and pip.
         subprocess.check_call([_python(), "-m", "venv", VENV])
-        subprocess.check_call([python, "-m", "pip", "install", "--quiet", "--editable", target])
+        subprocess.check_call([python, "-m", "pip", "install", "--quiet", "--editable", target, core])
         return
     uv = tools.uv(CACHE, INDEX_URL)
     if fresh:
@@ -61,6 +72,7 @@ def _install(target: str) -> None:
         "--compile-bytecode",
         "--editable",
         target,
+        core,
     ]
     tools.run_uv(uv, arguments, INDEX_URL, CACHE + "/uv")
 
@@ -69,14 +81,22 @@ def ensure(extra: str = "") -> None:
     """Install the checkout into .venv, unless that was done for this pyproject.toml."""
     stamp = f"{VENV}/.cudafit-{extra or 'base'}"
     wanted = hashlib.sha256((CHECKOUT + files.read(CHECKOUT + "/pyproject.toml")).encode()).hexdigest()
-    if files.read(stamp) != wanted or not os.path.exists(VENV + "/bin/python"):
-        print(f"Setting up {VENV}.", flush=True)
+
+    def is_due() -> bool:
+        return files.read(stamp) != wanted or not os.path.exists(VENV + "/bin/python")
+
+    if is_due():
         try:
-            _install(CHECKOUT + (f"[{extra}]" if extra else ""))
+            os.makedirs(CACHE, exist_ok=True)
+            with open(CACHE + "/lock", "a") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX)  # nodes that share a home may all start at once
+                if is_due():
+                    print(f"Setting up {VENV}.", flush=True)
+                    _install(CHECKOUT + (f"[{extra}]" if extra else ""))
+                    files.write(stamp, wanted)
         except (Fault, OSError, subprocess.CalledProcessError) as error:
             problem = error.evidence if isinstance(error, Fault) else error
             sys.exit(f"Cannot set up {VENV}: {problem}\nFor mirrors, set PIP_INDEX_URL and CONDA_FORGE_URL.")
-        files.write(stamp, wanted)
     os.environ["PATH"] = f"{VENV}/bin:{os.environ.get('PATH', os.defpath)}"
     # ansible-core 2.19 imports a part of cryptography that warns at every start.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:DSA is deprecated")
@@ -86,7 +106,8 @@ def _sudo_arguments(arguments: List[str]) -> List[str]:
     """For the local inventory: ask for sudo's password if it needs one and a person is there."""
     given = [word for word in arguments if word.startswith(("-i", "--inventory", "-K", "--ask-become", "--become-p"))]
     local = not any(word.startswith(("-i", "--inventory")) for word in given) and "ANSIBLE_INVENTORY" not in os.environ
-    if not local or os.geteuid() == 0 or not shutil.which("sudo"):
+    rootless = any(re.search(r"cudafit_scope\W+user", word, re.I) for word in arguments)
+    if not local or rootless or os.geteuid() == 0 or not shutil.which("sudo"):
         return []
     if shutil.which("sudo.ws"):  # ansible-core 2.19 does not know the prompt of Ubuntu's sudo-rs
         os.environ.setdefault("ANSIBLE_BECOME_EXE", "sudo.ws")
@@ -99,6 +120,7 @@ def play(playbook: str, arguments: List[str]) -> NoReturn:
     # In a world-writable directory Ansible ignores ansible.cfg, unless it is named.
     os.environ.setdefault("ANSIBLE_CONFIG", CHECKOUT + "/ansible.cfg")
     if "utf" not in (os.environ.get("LC_ALL") or os.environ.get("LANG") or "").lower():
-        os.environ["LC_ALL"] = "C.UTF-8"  # Ansible does not start without UTF-8
+        # Ansible does not start without UTF-8, and CentOS 7 has no C.UTF-8.
+        os.environ["LC_ALL"] = "C.UTF-8" if versions.within(system.glibc() or "99", "2.18") else "en_US.UTF-8"
     program = VENV + "/bin/ansible-playbook"
     os.execv(program, [program, f"{CHECKOUT}/{playbook}", *_sudo_arguments(arguments), *arguments])

@@ -11,9 +11,9 @@ def new_host():
     """Boots hosts that last until the end of the test file."""
     made = []
 
-    def make(name, *description):
+    def make(name, *description, **more):
         made.append(Host(name))
-        return made[-1].create(*description)
+        return made[-1].create(*description, **more)
 
     yield make
     for host in made:

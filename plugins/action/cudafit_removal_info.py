@@ -11,6 +11,8 @@ from cudafit.request import Request
 
 
 class ActionModule(SurveyAction):
+    takes_matrix = False
+
     def ask(self, request: Request, task_vars: Json) -> Json:
-        plan = self.call("cudafit_removal_info", {}, task_vars)
+        plan = self.call("cudafit_removal_info", {"request": request._asdict()}, task_vars)
         return {**plan, "result": plan["outcome"]}

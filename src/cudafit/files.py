@@ -4,9 +4,12 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import shutil
 import tempfile
-from typing import Any, Union
+from typing import Any, Iterable, List, Sequence, Union
+
+_BEGIN, _END = "# cudafit's lines begin", "# cudafit's lines end"
 
 
 def read_bytes(path: str) -> bytes:
@@ -57,6 +60,31 @@ def remove(path: str) -> None:
     else:
         with contextlib.suppress(FileNotFoundError):
             os.unlink(path)
+
+
+def missing_parents(path: str) -> List[str]:
+    """The outermost first."""
+    parent = os.path.dirname(path)
+    return [] if os.path.isdir(parent) else missing_parents(parent) + [parent]
+
+
+def remove_empty(directories: Iterable[str]) -> None:
+    for directory in sorted(directories, reverse=True):
+        with contextlib.suppress(OSError):  # it is gone, or holds something of someone else's
+            os.rmdir(directory)
+
+
+def without_block(text: str) -> str:
+    return re.sub(f"(?ms)^{_BEGIN}$.*?^{_END}$\n?", "", text)
+
+
+def with_block(text: str, lines: Sequence[str]) -> str:
+    """A text with these as its one marked block, which goes to the end when it changes."""
+    block = "".join(line + "\n" for line in [_BEGIN, *lines, _END]) if lines else ""
+    rest = without_block(text)
+    if not block or block in text:
+        return text if block else rest
+    return rest + "\n" * (rest[-1:] not in ("", "\n")) + block
 
 
 def link(path: str, target: str) -> None:

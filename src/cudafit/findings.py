@@ -1,5 +1,6 @@
 """What cudafit tells its user: what was seen, why it matters and what to do."""
 
+import re
 from typing import Any, Dict, Optional
 
 Json = Dict[str, Any]
@@ -31,10 +32,16 @@ def warning(cause: str, evidence: str, fix: str, command: Optional[str] = None, 
     return finding(cause, evidence, fix, command, "warning", **where)
 
 
+def redacted(text: str) -> str:
+    """With the user and the password of every address left out."""
+    return re.sub(r"(?<=://)[^/\s]*@", "***@", text)
+
+
 class Fault(Exception):
     """Something that stops the run, with its cause and its fix."""
 
     def __init__(self, cause: str, evidence: str, fix: str, command: Optional[str] = None) -> None:
+        evidence = redacted(evidence)  # a tool's message may quote a proxy's address
         super().__init__(f"{evidence} {fix}" + (f" Run: {command}" if command else ""))
         self.cause, self.evidence, self.fix, self.command = cause, evidence, fix, command
 

@@ -1,35 +1,44 @@
 """The read-only questions that the modules and the command line ask of a host: survey it, then plan."""
 
 import contextlib
-import os
-from typing import Optional, Sequence
+from typing import Optional, Sequence, Tuple
 
-from . import files, lease
+from . import architectures, files, lease, paths, scope
 from . import ledger as ledgers
 from .diagnose import verdict
-from .findings import Fault, Json
-from .index import apt
+from .findings import Fault, Json, warning
+from .index import apt, dnf_index
 from .index.live import LiveIndex
-from .plan import planner, removal, repository
+from .index.session import Session
+from .plan import access, planner, removal, repository, systems
 from .probe import proof
 from .request import Request
 from .survey import host as survey
+from .survey import system
+from .survey.host import Host
 
 
-def require_root() -> None:
-    if os.geteuid() != 0:
-        raise Fault(
-            "no-sudo", "cudafit is not running as root.", "Run it with become, as an account that may use sudo."
-        )
+def surveyed(request: Request, matrix: Json) -> Tuple[Host, Json]:
+    """The host and its ledger. A system that is not served is refused before its packages are read."""
+    bare = Host(system.name(), architectures.own(), system.glibc(), bases=system.bases(), vendor=system.vendor())
+    systems.settle(request, bare, matrix)
+    path = paths.state(request).ledger
+    while True:
+        ledger = ledgers.load(path)
+        host = survey.survey(request, ledger)
+        # Else another node has begun meanwhile, and its directories would pass for a stranger's.
+        if ledgers.load(path) == ledger:
+            return systems.settle(request, host, matrix), ledger
 
 
 def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = None) -> Json:
     """The plan for this host. Where no step is due and no probe is needed, `result` holds the outcome."""
-    planner.check_system(survey.Host(survey.system(), os.uname().machine), matrix)
-    ledger = ledgers.load()
-    host = survey.survey(request, ledger)
-    with contextlib.closing(LiveIndex(request, repository.origin(request, host, ledger, matrix), local_repo)) as index:
+    request = scope.settle(request)
+    host, ledger = surveyed(request, matrix)
+    with contextlib.closing(Session()) as session:
+        index = LiveIndex(session, request, host, repository.origin(request, host, ledger, matrix), local_repo)
         plan = planner.plan(request, host, ledger, matrix, index)
+    del plan["downloads"]  # which only a mirror needs
     result = None if plan["steps"] or plan["deferred"] else proof.reusable(request, host, plan["verify"])
     if request.verify == "never":
         status = "deferred" if plan["deferred"] else "unproven"
@@ -54,29 +63,45 @@ def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = No
         "due": due,
         "result": result,
         "diff": diff,
+        "request": request._asdict(),
         "based_on": files.digest(ledger),
-        "lease": lease.holder(),
+        "lease": None if request.scope == "user" else lease.holder(),
     }
 
 
-def removal_plan(keep: Optional[Sequence[str]], thorough: bool) -> Json:
-    """What goes if only the stacks in `keep` stay; with None, what an uninstall removes."""
-    ledger = ledgers.load()
-    host = survey.machine(Request(user="root"))._replace(cuda_link=survey.cuda_link())
-    if keep is None:
-        plan = removal.uninstall(ledger, host)
-    else:
-        kept = {**ledger, "stacks": [stack for stack in ledger["stacks"] if stack["name"] in keep]}
-        work = removal.plan(ledger, kept, host, thorough)
-        plan = {"removal": work, "findings": list(removal.left_behind(work))}
-    work = plan["removal"]
-    going = work["purge"] + work["remove"]
-    others = sorted(set(apt.simulate_purge(going)) - set(going)) if going else []
+def _check_nothing_else_goes(going: Sequence[str]) -> None:
+    simulate = dnf_index.simulate_removal if system.uses_rpm() else apt.simulate_purge
+    others = sorted(set(simulate(going)) - set(going)) if going else []
     if others:
         evidence = f"Removing cudafit's packages would take {', '.join(others)} along, which cudafit did not install."
         raise Fault("apt-dependency-conflict", evidence, "Remove those first, or hold the packages that they need.")
+
+
+def removal_plan(request: Request, keep: Optional[Sequence[str]], thorough: bool, containers: bool = True) -> Json:
+    """What goes if only the stacks in `keep` stay; with None, what an uninstall removes."""
+    state = paths.state(request)
+    ledger = ledgers.load(state.ledger)
+    host = survey.machine(Request(user="root"))._replace(
+        cuda_link=survey.cuda_link(),
+        manager="dnf" if system.uses_rpm() else "apt",
+        docker_runs=bool(ledger["containers"]) and survey.docker_runs(),
+        files={path: files.read(path) for path in ledger["edits"]},
+    )
+    if keep is None:
+        plan = removal.uninstall(ledger, host)
+    else:
+        stacks = [stack for stack in ledger["stacks"] if stack["name"] in keep]
+        kept = {**ledger, "stacks": stacks, "containers": ledger["containers"] if containers else None}
+        work = removal.plan(ledger, kept, host, thorough)
+        plan = {"removal": work, "findings": list(removal.left_behind(work))}
+    if state.shared and keep is None and ledger == ledgers.empty():
+        fix = "If the stacks are somewhere else, name that in cudafit_prefix."
+        plan["findings"].append(warning("bad-request", f"cudafit has nothing under {request.prefix}.", fix))
+    work = plan["removal"]
+    _check_nothing_else_goes(work["purge"] + work["remove"])
+    plan["access"] = access.of(Request(lock_timeout=request.lock_timeout), host)
     due = bool(removal.items(work) or work["stacks"] or work["records"]) or (
-        ledger != ledgers.empty() and not ledger["driver"]
+        ledger != ledgers.empty() and not (ledger["driver"] or ledger["containers"])
     )
     return {
         **plan,
@@ -86,5 +111,5 @@ def removal_plan(keep: Optional[Sequence[str]], thorough: bool) -> Json:
         "steps": removal.steps(work),
         "due": due,
         "based_on": files.digest(ledger),
-        "lease": lease.holder(),
+        "lease": None if request.scope == "user" else lease.holder(),
     }

@@ -1,15 +1,21 @@
-"""The record of what cudafit changed on a host, written before each change. docs/ledger.md gives the format."""
+"""The record of what cudafit changed on a host, written before each change. docs/uninstall.md gives the format."""
 
 import base64
+import contextlib
 import os
 import stat
 from typing import Dict, List, Optional
 
 from . import files, lease, paths
 from .findings import FORMAT, Fault, Json
-from .request import DEFAULT_FRAMEWORK, Request
-from .survey import packages
+from .request import DEFAULT_FRAMEWORK, USER_PREFIX, Request
+from .survey import installed
 from .survey.packages import Package
+
+
+def _later_fields() -> Json:
+    """Those that a ledger of an earlier release lacks."""
+    return {"containers": None, "edits": {}}
 
 
 def empty() -> Json:
@@ -28,6 +34,7 @@ def empty() -> Json:
         "files": {},
         "trees": [],
         "directories": [],
+        **_later_fields(),
     }
 
 
@@ -35,6 +42,7 @@ def load(path: str = paths.LEDGER) -> Json:
     if not os.path.lexists(path):
         return empty()
     ledger = files.read_json(path)
+    ledger = {**_later_fields(), **ledger} if isinstance(ledger, dict) else ledger
     if isinstance(ledger, dict) and isinstance(ledger.get("format"), int) and ledger["format"] > FORMAT:
         raise Fault(
             "ledger-unreadable",
@@ -52,12 +60,25 @@ def load(path: str = paths.LEDGER) -> Json:
     return ledger
 
 
+def visible_stacks(prefix: str, home: str) -> List[Json]:
+    """Those of a user's prefix, of the user's home and of the system. A damaged ledger has none."""
+    own = [prefix.replace("~/", home + "/", 1), home + USER_PREFIX[1:]]
+    places = [paths.state(Request(scope="user", prefix=one)).ledger for one in own] + [paths.LEDGER]
+    found = []
+    for path in sorted(set(places), key=places.index):
+        with contextlib.suppress(Fault):
+            found += load(path)["stacks"]
+    return found
+
+
+def entry_of(stack: Json) -> object:
+    """The item of cudafit_frameworks that means exactly this stack."""
+    return stack.get("requirement", stack["framework"]) if stack["environment"]["ours"] else {"python": stack["python"]}
+
+
 def frameworks(request: Request, ledger: Json) -> List[object]:
     """The frameworks of this run: those named, else those that the host has, else the default."""
-    held = [
-        stack["framework"] if stack["environment"]["ours"] else {"python": stack["python"]}
-        for stack in ledger["stacks"]
-    ]
+    held = [entry_of(stack) for stack in ledger["stacks"]]
     return list(request.frameworks) or held or [DEFAULT_FRAMEWORK]
 
 
@@ -81,17 +102,19 @@ def restore(path: str, before: Json) -> None:
         files.write(path, base64.b64decode(before["base64"]), before["mode"])
 
 
-def _missing_parents(path: str) -> List[str]:
-    parent = os.path.dirname(path)
-    return [] if os.path.isdir(parent) else _missing_parents(parent) + [parent]
-
-
 def begin(intent: Json, path: str = paths.LEDGER) -> None:
     """Store a plan's intent with what is at each of its files now, then make the directories that they need."""
-    missing = sorted({parent for item in [*intent["trees"], *intent["files"]] for parent in _missing_parents(item)})
+    missing = sorted(
+        {
+            parent
+            for item in [*intent["trees"], *intent["files"], *intent["edits"]]
+            for parent in files.missing_parents(item)
+        }
+    )
     ledger = {
         **intent,
         "files": {name: before or _snapshot(name) for name, before in intent["files"].items()},
+        "edits": {name: before or _snapshot(os.path.realpath(name)) for name, before in intent["edits"].items()},
         "directories": sorted(set(intent["directories"] + missing)),
     }
     os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -113,9 +136,29 @@ def reconciled(ledger: Json, before: Optional[List[str]], now: Dict[str, Package
     return {**ledger, "packages": claims}
 
 
+def joined(current: Json, intent: Json) -> Json:
+    """A node's intent, with what another node has recorded in their shared prefix since the plan was made."""
+    theirs = {stack["name"]: stack for stack in current["stacks"]}
+    for stack in intent["stacks"]:
+        if {**theirs.pop(stack["name"], stack), "asked": []} != {**stack, "asked": []}:
+            evidence = f"Another node has just fitted {stack['name']} in another way, as for other GPUs."
+            raise Fault("host-busy", evidence, "Run again: this node then starts from that choice.")
+    lists = {name: sorted({*current[name], *intent[name]}) for name in ("trees", "directories")}
+    profile = current["profile"] or intent["profile"]
+    stacks = intent["stacks"] + list(theirs.values())
+    return {**intent, **lists, "stacks": stacks, "profile": profile, "files": {**intent["files"], **current["files"]}}
+
+
+def open_shared(state: paths.State, based_on: str, intent: Optional[Json]) -> None:
+    """A shared prefix has no lease, since its nodes must all be let in. They take turns at each step instead."""
+    if intent:
+        current = load(state.ledger)
+        begin(intent if files.digest(current) == based_on else joined(current, intent), state.ledger)
+
+
 def open_run(run: Json, dead: Optional[Json], based_on: str, intent: Optional[Json]) -> None:
     """Take the lease and store the intent, unless the ledger is no longer the one that the plan was made from."""
-    lease.take(run, dead, sorted(packages.present(packages.known())))
+    lease.take(run, dead, sorted(installed.present()))
     if files.digest(load()) != based_on:
         raise Fault("host-busy", "Another cudafit run changed this host after the plan was made.", "Run again.")
     if intent:
@@ -128,7 +171,7 @@ def close_run(run: Json) -> None:
     if not ours and lease.holder():
         return
     ledger = load()
-    settled = reconciled(ledger, ours["packages"] if ours else None, packages.present(packages.known()))
+    settled = reconciled(ledger, ours["packages"] if ours else None, installed.present())
     if settled != ledger and os.path.exists(paths.LEDGER):
         files.write_json(paths.LEDGER, settled)
     files.remove(paths.DOWNLOADS)

@@ -2,15 +2,43 @@
 # What frameworks and GPUs need. Which package versions exist is read from each source at run time.
 # To extend it, copy the file and name the copy in cudafit_matrix.
 
-# `sha256` is that of cuda-keyring_1.1-1_all.deb. Without one, the key's fingerprint vouches for the package.
+# `also` names the systems that count as this one: by ID:VERSION_ID, or by the base and codename that they declare.
+# `glibc` is for hosts that are only described. Without a `repo`, cudafit installs no system packages.
+# apt: `sha256` is that of cuda-keyring_1.1-1_all.deb for x86_64. Else the key's `fingerprint` vouches for the package.
+# dnf: `key` is the signing key's file, with its `fingerprint`, or its `sha256` less any Version line.
 systems:
-  "ubuntu:20.04": {repo: ubuntu2004, sha256: cf5ca9853118b9fb2b78dd2708786e1eb5ab14e39d8738539281429428eb4efe}
-  "ubuntu:22.04": {repo: ubuntu2204, sha256: d93190d50b98ad4699ff40f4f7af50f16a76dac3bb8da1eaaf366d47898ff8df}
-  "ubuntu:24.04": {repo: ubuntu2404, sha256: d2a6b11c096396d868758b86dab1823b25e14d70333f1dfa74da5ddaf6a06dba}
-  "ubuntu:26.04": {repo: ubuntu2604, sha256: f7f474b5f6a4adf987aa587920df00e713285958ef6a913dda1945a544a3099e}
-  "debian:11": {repo: debian11, fingerprint: EB693B3035CD5710E231E123A4B469963BF863CC}
-  "debian:12": {repo: debian12, sha256: e7f219eab6fe4819cdb5c15b98233dc3420302d9c00883219cd3d896857cf48d}
-  "debian:13": {repo: debian13, sha256: dd28f1f6ba0038180d6b23f846cefca1e3de4c9327751665241370bacea452a1}
+  "ubuntu:18.04":
+    {repo: ubuntu1804, glibc: "2.27", also: ["ubuntu:bionic", "linuxmint:19"],
+     fingerprint: &key_of_2022 EB693B3035CD5710E231E123A4B469963BF863CC}
+  "ubuntu:20.04":
+    {repo: ubuntu2004, glibc: "2.31", also: ["ubuntu:focal", "linuxmint:20", "pop:20.04"], fingerprint: *key_of_2022,
+     sha256: cf5ca9853118b9fb2b78dd2708786e1eb5ab14e39d8738539281429428eb4efe}
+  "ubuntu:22.04":
+    {repo: ubuntu2204, glibc: "2.35", also: ["ubuntu:jammy", "linuxmint:21", "pop:22.04"], fingerprint: *key_of_2022,
+     sha256: d93190d50b98ad4699ff40f4f7af50f16a76dac3bb8da1eaaf366d47898ff8df}
+  "ubuntu:24.04":
+    {repo: ubuntu2404, glibc: "2.39", also: ["ubuntu:noble", "linuxmint:22", "pop:24.04"], fingerprint: *key_of_2022,
+     sha256: d2a6b11c096396d868758b86dab1823b25e14d70333f1dfa74da5ddaf6a06dba}
+  "ubuntu:26.04":
+    {repo: ubuntu2604, also: ["ubuntu:resolute"], fingerprint: 14BAFBC7562AD710CA04E69905FBB6DA60DF8A40,
+     sha256: f7f474b5f6a4adf987aa587920df00e713285958ef6a913dda1945a544a3099e}
+  "debian:11": {repo: debian11, glibc: "2.31", also: ["debian:bullseye"], fingerprint: *key_of_2022}
+  "debian:12":
+    {repo: debian12, glibc: "2.36", also: ["debian:bookworm"], fingerprint: *key_of_2022,
+     sha256: e7f219eab6fe4819cdb5c15b98233dc3420302d9c00883219cd3d896857cf48d}
+  "debian:13":
+    {repo: debian13, glibc: "2.41", also: ["debian:trixie"], fingerprint: 02182E60104FCDC26EAE1B8597A5D4CB8793F200,
+     sha256: dd28f1f6ba0038180d6b23f846cefca1e3de4c9327751665241370bacea452a1}
+  "centos:7": {glibc: "2.17", also: ["rhel:7"]}
+  "rhel:8":
+    {repo: rhel8, manager: dnf, streams: true, glibc: "2.28", also: ["rocky:8", "almalinux:8", "centos:8"],
+     key: D42D0685.pub, fingerprint: &rpm_key_of_2022 610C7B14E068A878070DA4E99CD0A493D42D0685}
+  "rhel:9":
+    {repo: rhel9, manager: dnf, streams: true, glibc: "2.34", also: ["rocky:9", "almalinux:9", "centos:9"],
+     key: D42D0685.pub, fingerprint: *rpm_key_of_2022}
+  "rhel:10":
+    {repo: rhel10, manager: dnf, glibc: "2.39", also: ["rocky:10", "almalinux:10", "centos:10"],
+     key: CDF6BA43.pub, sha256: afbea87d3b979b3788ef34223aeeb323ade481128e2c133723ae99b8a51368bb}
 
 # The ids of the keys that sign NVIDIA's repositories, and of the one that it retired in April 2022.
 keys:
@@ -18,12 +46,13 @@ keys:
   retired: [F60F4B3D7FA2AF80]
 
 cuda:
-  least_driver: {"11": "450.80.02", "12": "525.60.13", "13": "580"}
+  least_driver: {"10": "418.39", "11": "450.80.02", "12": "525.60.13", "13": "580"}
   # The driver branch that came with each toolkit. An older driver cannot compile that toolkit's PTX.
-  own_branch: {"11.0": 450, "11.1": 455, "11.2": 460, "11.8": 520, "12.1": 530, "12.2": 535, "12.3": 545, "12.4": 550,
-               "12.5": 555, "12.6": 560, "12.8": 570, "12.9": 575, "13.0": 580, "13.1": 590, "13.2": 595, "13.3": 610}
-  # No later toolkit can stand in for these: 11.1 replaced libcusolver.so.10.
-  exact: ["11.0"]
+  own_branch: {"10.1": 418, "11.0": 450, "11.1": 455, "11.2": 460, "11.8": 520, "12.1": 530, "12.2": 535, "12.3": 545,
+               "12.4": 550, "12.5": 555, "12.6": 560, "12.8": 570, "12.9": 575, "13.0": 580, "13.1": 590, "13.2": 595,
+               "13.3": 610}
+  # No later toolkit can stand in for these: 10.2 renamed the runtime, and 11.1 replaced libcusolver.so.10.
+  exact: ["10.1", "11.0"]
 
 # Oldest first. A GPU belongs to the last generation whose `from` its compute capability reaches.
 generations:
@@ -46,8 +75,13 @@ pci_devices:
    "1740": "5.0", "17c0": "5.2", "1b00": "6.1", "1d80": "7.0", "1e00": "7.5", "2080": "8.0", "2180": "7.5",
    "2200": "8.6", "2300": "9.0", "2400": "8.6", "2680": "8.9", "2900": "10.0", "2b80": "12.0", "3180": "10.0"}
 
-# Compute capability by product name, for `cudafit plan --gpu` and for WSL. The first pattern that matches holds.
+# Compute capability by product name, for `cudafit plan --gpu`, WSL and Jetson. The first pattern that matches holds.
 gpu_names:
+  - ['\bThor\b', "11.0"]
+  - ['\bOrin\b', "8.7"]
+  - ['\bXavier\b|Jetson-AGX', "7.2"]
+  - ['\bTX2\b', "6.2"]
+  - ['Jetson (Nano|TX1)', "5.3"]
   - ['RTX ?50[5-9]0|RTX PRO|Blackwell', "12.0"]
   - ['\bG?B[123]00\b', "10.0"]
   - ['\bG?H(20|100|200|800)[LB]?\b|Hopper', "9.0"]
@@ -116,11 +150,19 @@ driver:
           also: ["libnvidia-tesla-{branch}-cfg1"]
           apart: [nvidia-persistenced]
           module: proprietary
+    rhel:
+      nvidia:
+        - {packages: [kmod-nvidia-open-dkms, nvidia-driver-cuda], module: open}
+        - {packages: [kmod-nvidia-latest-dkms, nvidia-driver-cuda], module: proprietary}
+        - {packages: [kmod-nvidia-open-dkms, nvidia-driver-cuda, nvidia-driver], module: open, desktop: true}
+        - {packages: [kmod-nvidia-latest-dkms, nvidia-driver-cuda, nvidia-driver], module: proprietary, desktop: true}
+      distro: []
 
-# Facts that TensorFlow's wheels do not state. Each rule holds for the releases that `for` matches.
+# Facts that the frameworks' wheels do not state. Each rule holds for the releases that `for` matches.
 tensorflow_rules:
   # The cuDNN minor version that a build demands at its first convolution. Wheels carry the header from 2.16.
-  - {for: "<2.5", cudnn: "8.0"}
+  - {for: "<2.4", cudnn: "7.6"}
+  - {for: "==2.4.*", cudnn: "8.0"}
   - {for: ">=2.5,<2.12", cudnn: "8.1"}
   - {for: ">=2.12,<2.15", cudnn: "8.6"}
   - {for: "==2.15.*", cudnn: "8.9"}
@@ -128,439 +170,500 @@ tensorflow_rules:
   - {for: "<2.18", bounds: ["numpy<2"]}
   - {for: "<2.12", bounds: ["protobuf<3.21"]}
   - {for: "==2.6.*", bounds: ["keras<2.7", "tensorflow-estimator<2.7"]}
+torch_rules:
+  # PyTorch does not require NumPy, which the proof needs.
+  - {for: "<2.3", bounds: ["numpy<2"]}
+  - {for: ">=2.3", bounds: [numpy]}
 
 # Everything below is written by scripts/update-matrix.
 tensorflow:
+  "2.3.0":
+    cuda: "10.1"
+    cudnn: "7"
+    sm: [35, 37, 52, 60, 61, 70]
+    ptx: 70
+    libraries: &libraries_0
+      cudart: "10.1"
+      cublas: "10"
+      cufft: "10"
+      curand: "10"
+      cusolver: "10"
+      cusparse: "10"
+    wheels: {}
+    glibc: "2.12"
+    python: ["3.5", "3.6", "3.7", "3.8"]
+    download: 320450846
+    disk: 800589488
+  "2.3.1":
+    cuda: "10.1"
+    cudnn: "7"
+    sm: [35, 37, 52, 60, 61, 70]
+    ptx: 70
+    libraries: *libraries_0
+    wheels: {}
+    glibc: "2.12"
+    python: ["3.5", "3.6", "3.7", "3.8"]
+    download: 320462451
+    disk: 800624701
+  "2.3.2":
+    cuda: "10.1"
+    cudnn: "7"
+    sm: [35, 37, 52, 60, 61, 70]
+    ptx: 70
+    libraries: *libraries_0
+    wheels: {}
+    glibc: "2.12"
+    python: ["3.6", "3.7", "3.8"]
+    download: 320473831
+    disk: 800645762
+  "2.3.3":
+    cuda: "10.1"
+    cudnn: "7"
+    sm: [35, 37, 52, 60, 61, 70]
+    ptx: 70
+    libraries: *libraries_0
+    wheels: {}
+    glibc: "2.12"
+    python: ["3.6", "3.7", "3.8"]
+    download: 320622142
+    disk: 801060362
+  "2.3.4":
+    cuda: "10.1"
+    cudnn: "7"
+    sm: [35, 37, 52, 60, 61, 70]
+    ptx: 70
+    libraries: *libraries_0
+    wheels: {}
+    glibc: "2.12"
+    python: ["3.6", "3.7", "3.8"]
+    download: 320674893
+    disk: 801185919
   "2.4.0":
     cuda: "11.0"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: &libraries_2_4_0
+    libraries: &libraries_1
       cudart: "11.0"
       cublas: "11"
       cufft: "10"
       curand: "10"
       cusolver: "10"
       cusparse: "11"
-    python: ["3.6", "3.7", "3.8"]
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8"]
     download: 394751311
     disk: 920202091
-    wheels: {}
   "2.4.1":
     cuda: "11.0"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_4_0
-    python: ["3.6", "3.7", "3.8"]
+    libraries: *libraries_1
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8"]
     download: 394388440
     disk: 919932261
-    wheels: {}
   "2.4.2":
     cuda: "11.0"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_4_0
-    python: ["3.6", "3.7", "3.8"]
+    libraries: *libraries_1
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8"]
     download: 394537373
     disk: 920388102
-    wheels: {}
   "2.4.3":
     cuda: "11.0"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_4_0
-    python: ["3.6", "3.7", "3.8"]
+    libraries: *libraries_1
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8"]
     download: 394575968
     disk: 920514061
-    wheels: {}
   "2.4.4":
     cuda: "11.0"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_4_0
-    python: ["3.6", "3.7", "3.8"]
+    libraries: *libraries_1
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8"]
     download: 394615921
     disk: 920619616
-    wheels: {}
   "2.5.0":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: &libraries_2_5_0
+    libraries: &libraries_2
       cudart: "11.0"
       cublas: "11"
       cufft: "10"
       curand: "10"
       cusolver: "11"
       cusparse: "11"
-    python: ["3.6", "3.7", "3.8", "3.9"]
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8", "3.9"]
     download: 454436208
     disk: 1075750252
-    wheels: {}
   "2.5.1":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.6", "3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8", "3.9"]
     download: 454469655
     disk: 1075893821
-    wheels: {}
   "2.5.2":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.6", "3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8", "3.9"]
     download: 454478038
     disk: 1076015748
-    wheels: {}
   "2.5.3":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9"]
     download: 460395223
     disk: 1087444985
-    wheels: {}
   "2.6.0":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.6", "3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8", "3.9"]
     download: 458385636
     disk: 1099438884
-    wheels: {}
   "2.6.1":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.6", "3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8", "3.9"]
     download: 458411830
     disk: 1099604420
-    wheels: {}
   "2.6.2":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.6", "3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.6", "3.7", "3.8", "3.9"]
     download: 458411172
     disk: 1099604574
-    wheels: {}
   "2.6.3":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9"]
     download: 463929191
     disk: 1110320351
-    wheels: {}
   "2.6.4":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9"]
     download: 464311102
     disk: 1111635345
-    wheels: {}
   "2.6.5":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9"]
     download: 464312533
     disk: 1111631116
-    wheels: {}
   "2.7.0":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9"]
     download: 489658803
     disk: 1155519386
-    wheels: {}
   "2.7.1":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9"]
     download: 495171719
     disk: 1166155401
-    wheels: {}
   "2.7.2":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9"]
     download: 495573354
     disk: 1167452092
-    wheels: {}
   "2.7.3":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9"]
     download: 495573530
     disk: 1167453151
-    wheels: {}
   "2.7.4":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9"]
     download: 496066688
     disk: 1167703608
-    wheels: {}
   "2.8.0":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 497645933
     disk: 1178638015
-    wheels: {}
   "2.8.1":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 497999116
     disk: 1179780390
-    wheels: {}
   "2.8.2":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 498002942
     disk: 1179780793
-    wheels: {}
   "2.8.3":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 498467516
     disk: 1180000867
-    wheels: {}
   "2.8.4":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.12"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 498068648
     disk: 1180017084
-    wheels: {}
   "2.9.0":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 511729215
     disk: 1237680074
-    wheels: {}
   "2.9.1":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 511725740
     disk: 1237680613
-    wheels: {}
   "2.9.2":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 511783176
     disk: 1237911577
-    wheels: {}
   "2.9.3":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 511795386
     disk: 1237927647
-    wheels: {}
   "2.10.0":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 578017767
     disk: 1349305283
-    wheels: {}
   "2.10.1":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 578143480
     disk: 1349305481
-    wheels: {}
   "2.11.0":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.7", "3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.7", "3.8", "3.9", "3.10"]
     download: 588286645
     disk: 1381453557
-    wheels: {}
   "2.11.1":
     cuda: "11.2"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.8", "3.9", "3.10"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.8", "3.9", "3.10"]
     download: 588264045
     disk: 1381499421
-    wheels: {}
   "2.12.0":
     cuda: "11.8"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.8", "3.9", "3.10", "3.11"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11"]
     download: 585977006
     disk: 1445078698
-    wheels: {}
   "2.12.1":
     cuda: "11.8"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.8", "3.9", "3.10", "3.11"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11"]
     download: 585929032
     disk: 1445121213
-    wheels: {}
   "2.13.0":
     cuda: "11.8"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.8", "3.9", "3.10", "3.11"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11"]
     download: 524154109
     disk: 1371094573
-    wheels: {}
   "2.13.1":
     cuda: "11.8"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.8", "3.9", "3.10", "3.11"]
+    libraries: *libraries_2
+    wheels: {}
     glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11"]
     download: 479708939
     disk: 1308813145
-    wheels: {}
   "2.14.0":
     cuda: "11.8"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.9", "3.10", "3.11"]
-    glibc: "2.17"
-    download: 489875759
-    disk: 1381647968
-    wheels: &wheels_2_14_0
+    libraries: *libraries_2
+    wheels: &wheels_3
       nvidia-cuda-runtime-cu11: "11.8.89"
       nvidia-cublas-cu11: "11.11.3.6"
       nvidia-cufft-cu11: "10.9.0.58"
@@ -571,34 +674,34 @@ tensorflow:
       nvidia-nccl-cu11: "2.16.5"
       nvidia-cuda-cupti-cu11: "11.8.87"
       nvidia-cuda-nvcc-cu11: "11.8.89"
+    glibc: "2.17"
+    python: ["3.9", "3.10", "3.11"]
+    download: 489875759
+    disk: 1381647968
   "2.14.1":
     cuda: "11.8"
     cudnn: "8"
     sm: [35, 50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_5_0
-    python: ["3.9", "3.10", "3.11"]
+    libraries: *libraries_2
+    wheels: *wheels_3
     glibc: "2.17"
+    python: ["3.9", "3.10", "3.11"]
     download: 489904758
     disk: 1381673876
-    wheels: *wheels_2_14_0
   "2.15.0":
     cuda: "12.2"
     cudnn: "8"
     sm: [50, 60, 70, 75, 80]
     ptx: 80
-    libraries: &libraries_2_15_0
+    libraries: &libraries_4
       cudart: "12"
       cublas: "12"
       cufft: "11"
       curand: "10"
       cusolver: "11"
       cusparse: "12"
-    python: ["3.9", "3.10", "3.11"]
-    glibc: "2.17"
-    download: 475258658
-    disk: 1361167767
-    wheels: &wheels_2_15_0
+    wheels: &wheels_5
       nvidia-cublas-cu12: "12.2.5.6"
       nvidia-cuda-cupti-cu12: "12.2.142"
       nvidia-cuda-nvcc-cu12: "12.2.140"
@@ -611,39 +714,39 @@ tensorflow:
       nvidia-cusparse-cu12: "12.1.2.141"
       nvidia-nccl-cu12: "2.16.5"
       nvidia-nvjitlink-cu12: "12.2.140"
+    glibc: "2.17"
+    python: ["3.9", "3.10", "3.11"]
+    download: 475258658
+    disk: 1361167767
   "2.15.0.post1":
     cuda: "12.2"
     cudnn: "8"
     sm: [50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11"]
+    libraries: *libraries_4
+    wheels: *wheels_5
     glibc: "2.17"
+    python: ["3.9", "3.10", "3.11"]
     download: 475258691
     disk: 1361167544
-    wheels: *wheels_2_15_0
   "2.15.1":
     cuda: "12.2"
     cudnn: "8"
     sm: [50, 60, 70, 75, 80]
     ptx: 80
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11"]
+    libraries: *libraries_4
+    wheels: *wheels_5
     glibc: "2.17"
+    python: ["3.9", "3.10", "3.11"]
     download: 475258663
     disk: 1361167484
-    wheels: *wheels_2_15_0
   "2.16.1":
     cuda: "12.3"
     cudnn: "8.9.6"
     sm: [50, 60, 70, 80, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11", "3.12"]
-    glibc: "2.17"
-    download: 589947129
-    disk: 1680711450
-    wheels: &wheels_2_16_1
+    libraries: *libraries_4
+    wheels: &wheels_6
       nvidia-cublas-cu12: "12.3.4.1"
       nvidia-cuda-cupti-cu12: "12.3.101"
       nvidia-cuda-nvcc-cu12: "12.3.107"
@@ -656,50 +759,50 @@ tensorflow:
       nvidia-cusparse-cu12: "12.2.0.103"
       nvidia-nccl-cu12: "2.19.3"
       nvidia-nvjitlink-cu12: "12.3.101"
+    glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12"]
+    download: 589947129
+    disk: 1680711450
   "2.16.2":
     cuda: "12.3"
     cudnn: "8.9.6"
     sm: [50, 60, 70, 80, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11", "3.12"]
+    libraries: *libraries_4
+    wheels: *wheels_6
     glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12"]
     download: 590776704
     disk: 1683229354
-    wheels: *wheels_2_16_1
   "2.17.0":
     cuda: "12.3"
     cudnn: "8.9.6"
     sm: [60, 70, 80, 89, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11", "3.12"]
+    libraries: *libraries_4
+    wheels: *wheels_6
     glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12"]
     download: 601419499
     disk: 1721255687
-    wheels: *wheels_2_16_1
   "2.17.1":
     cuda: "12.3"
     cudnn: "8.9.6"
     sm: [60, 70, 80, 89, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11", "3.12"]
+    libraries: *libraries_4
+    wheels: *wheels_6
     glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12"]
     download: 601418583
     disk: 1721255303
-    wheels: *wheels_2_16_1
   "2.18.0":
     cuda: "12.5"
     cudnn: "9.3.0"
     sm: [60, 70, 80, 89, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11", "3.12"]
-    glibc: "2.17"
-    download: 615520727
-    disk: 1662068285
-    wheels: &wheels_2_18_0
+    libraries: *libraries_4
+    wheels: &wheels_7
       nvidia-cublas-cu12: "12.5.3.2"
       nvidia-cuda-cupti-cu12: "12.5.82"
       nvidia-cuda-nvcc-cu12: "12.5.82"
@@ -712,28 +815,28 @@ tensorflow:
       nvidia-cusparse-cu12: "12.5.1.3"
       nvidia-nccl-cu12: "2.21.5"
       nvidia-nvjitlink-cu12: "12.5.82"
+    glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12"]
+    download: 615520727
+    disk: 1662068285
   "2.18.1":
     cuda: "12.5"
     cudnn: "9.3.0"
     sm: [60, 70, 80, 89, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11", "3.12"]
+    libraries: *libraries_4
+    wheels: *wheels_7
     glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12"]
     download: 615623178
     disk: 1662261873
-    wheels: *wheels_2_18_0
   "2.19.0":
     cuda: "12.5"
     cudnn: "9.3.0"
     sm: [60, 70, 80, 89, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11", "3.12"]
-    glibc: "2.17"
-    download: 645007905
-    disk: 1782521391
-    wheels: &wheels_2_19_0
+    libraries: *libraries_4
+    wheels: &wheels_8
       nvidia-cublas-cu12: "12.5.3.2"
       nvidia-cuda-cupti-cu12: "12.5.82"
       nvidia-cuda-nvcc-cu12: "12.5.82"
@@ -746,28 +849,28 @@ tensorflow:
       nvidia-cusparse-cu12: "12.5.1.3"
       nvidia-nccl-cu12: "2.23.4"
       nvidia-nvjitlink-cu12: "12.5.82"
+    glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12"]
+    download: 645007905
+    disk: 1782521391
   "2.19.1":
     cuda: "12.5"
     cudnn: "9.3.0"
     sm: [60, 70, 80, 89, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11", "3.12"]
+    libraries: *libraries_4
+    wheels: *wheels_8
     glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12"]
     download: 645010075
     disk: 1782530691
-    wheels: *wheels_2_19_0
   "2.20.0":
     cuda: "12.5"
     cudnn: "9.3.0"
     sm: [60, 70, 80, 89, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.9", "3.10", "3.11", "3.12", "3.13"]
-    glibc: "2.17"
-    download: 620815537
-    disk: 1824709582
-    wheels: &wheels_2_20_0
+    libraries: *libraries_4
+    wheels: &wheels_9
       nvidia-cublas-cu12: "12.5.3.2"
       nvidia-cuda-cupti-cu12: "12.5.82"
       nvidia-cuda-nvcc-cu12: "12.5.82"
@@ -780,17 +883,17 @@ tensorflow:
       nvidia-cusparse-cu12: "12.5.1.3"
       nvidia-nccl-cu12: "2.25.1"
       nvidia-nvjitlink-cu12: "12.5.82"
+    glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12", "3.13"]
+    download: 620815537
+    disk: 1824709582
   "2.21.0":
     cuda: "12.5"
     cudnn: "9.3.0"
     sm: [60, 70, 80, 89, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.10", "3.11", "3.12", "3.13"]
-    glibc: "2.27"
-    download: 572881074
-    disk: 1874444834
-    wheels: &wheels_2_21_0
+    libraries: *libraries_4
+    wheels: &wheels_10
       nvidia-cublas-cu12: "12.5.3.2"
       nvidia-cuda-cupti-cu12: "12.5.82"
       nvidia-cuda-nvcc-cu12: "12.5.82"
@@ -803,17 +906,17 @@ tensorflow:
       nvidia-cusparse-cu12: "12.5.1.3"
       nvidia-nccl-cu12: "2.27.7"
       nvidia-nvjitlink-cu12: "12.5.82"
+    glibc: "2.27"
+    python: ["3.10", "3.11", "3.12", "3.13"]
+    download: 572881074
+    disk: 1874444834
   "2.22.0":
     cuda: "12.5"
     cudnn: "9.10.0"
     sm: [60, 70, 80, 89, 90]
     ptx: 90
-    libraries: *libraries_2_15_0
-    python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
-    glibc: "2.27"
-    download: 635616777
-    disk: 2082993207
-    wheels: &wheels_2_22_0
+    libraries: *libraries_4
+    wheels: &wheels_11
       nvidia-cublas-cu12: "12.5.3.2"
       nvidia-cuda-cupti-cu12: "12.5.82"
       nvidia-cuda-nvcc-cu12: "12.5.82"
@@ -827,3 +930,1289 @@ tensorflow:
       nvidia-nccl-cu12: "2.30.7"
       nvidia-nvjitlink-cu12: "12.5.82"
       nvidia-nvshmem-cu12: "3.2.5"
+    glibc: "2.27"
+    python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+    download: 635616777
+    disk: 2082993207
+torch:
+  "1.13.0":
+    cuda: "11.7"
+    sm: [37, 50, 60, 70, 75, 80, 86]
+    ptx: null
+    cudnn: "8.5.0.96"
+    libraries: &libraries_12
+      cudart: "11.0"
+      cublas: "11"
+    glibc: "2.17"
+    python: ["3.7", "3.8", "3.9", "3.10", "3.11"]
+    download: 1800000000
+    disk: 3600000000
+  "1.13.1":
+    cuda: "11.7"
+    sm: [37, 50, 60, 70, 75, 80, 86]
+    ptx: null
+    cudnn: "8.5.0.96"
+    libraries: *libraries_12
+    glibc: "2.17"
+    python: ["3.7", "3.8", "3.9", "3.10", "3.11"]
+    download: 1800000000
+    disk: 3600000000
+  "2.0.0":
+    cuda: "11.7"
+    sm: [37, 50, 60, 70, 75, 80, 86]
+    ptx: null
+    cudnn: "8.5.0.96"
+    libraries: *libraries_2
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11"]
+    download: 2300000000
+    disk: 4600000000
+  "2.0.1":
+    cuda: "11.7"
+    sm: [37, 50, 60, 70, 75, 80, 86]
+    ptx: null
+    cudnn: "8.5.0.96"
+    libraries: *libraries_2
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11"]
+    download: 2300000000
+    disk: 4600000000
+  "2.1.0":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "8.9.2.26"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11"]
+    download: 2700000000
+    disk: 5400000000
+  "2.1.1":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "8.9.2.26"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11"]
+    download: 2700000000
+    disk: 5400000000
+  "2.1.2":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "8.9.2.26"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11"]
+    download: 2700000000
+    disk: 5400000000
+  "2.2.0":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "8.9.2.26"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11", "3.12"]
+    download: 2800000000
+    disk: 5600000000
+  "2.2.1":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "8.9.2.26"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11", "3.12"]
+    download: 2700000000
+    disk: 5400000000
+  "2.2.2":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "8.9.2.26"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11", "3.12"]
+    download: 2700000000
+    disk: 5400000000
+  "2.3.0":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "8.9.2.26"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11", "3.12"]
+    download: 2700000000
+    disk: 5400000000
+  "2.3.1":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "8.9.2.26"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11", "3.12"]
+    download: 2700000000
+    disk: 5400000000
+  "2.4.0":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "9.1.0.70"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11", "3.12"]
+    download: 2800000000
+    disk: 5600000000
+  "2.4.1":
+    cuda: "12.1"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "9.1.0.70"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.8", "3.9", "3.10", "3.11", "3.12"]
+    download: 2800000000
+    disk: 5600000000
+  "2.5.0":
+    cuda: "12.4"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "9.1.0.70"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12", "3.13"]
+    download: 2800000000
+    disk: 5600000000
+  "2.5.1":
+    cuda: "12.4"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "9.1.0.70"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12", "3.13"]
+    download: 2800000000
+    disk: 5600000000
+  "2.6.0":
+    cuda: "12.4"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "9.1.0.70"
+    libraries: *libraries_4
+    glibc: "2.17"
+    python: ["3.9", "3.10", "3.11", "3.12", "3.13"]
+    download: 3100000000
+    disk: 6200000000
+  "2.7.0":
+    cuda: "12.6"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "9.5.1.17"
+    libraries: *libraries_4
+    glibc: "2.28"
+    python: ["3.9", "3.10", "3.11", "3.12", "3.13"]
+    download: 3000000000
+    disk: 6000000000
+  "2.7.1":
+    cuda: "12.6"
+    sm: [50, 60, 70, 75, 80, 86, 90]
+    ptx: null
+    cudnn: "9.5.1.17"
+    libraries: *libraries_4
+    glibc: "2.28"
+    python: ["3.9", "3.10", "3.11", "3.12", "3.13"]
+    download: 3000000000
+    disk: 6000000000
+  "2.8.0":
+    cuda: "12.8"
+    sm: [70, 75, 80, 86, 90, 100, 120]
+    ptx: null
+    cudnn: "9.10.2.21"
+    libraries: *libraries_4
+    glibc: "2.28"
+    python: ["3.9", "3.10", "3.11", "3.12", "3.13"]
+    download: 3900000000
+    disk: 7800000000
+  "2.9.0":
+    cuda: "12.8"
+    sm: [70, 75, 80, 86, 90, 100, 120]
+    ptx: null
+    cudnn: "9.10.2.21"
+    libraries: *libraries_4
+    glibc: "2.28"
+    python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+    download: 4100000000
+    disk: 8200000000
+  "2.9.1":
+    cuda: "12.8"
+    sm: [70, 75, 80, 86, 90, 100, 120]
+    ptx: null
+    cudnn: "9.10.2.21"
+    libraries: *libraries_4
+    glibc: "2.28"
+    python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+    download: 4100000000
+    disk: 8200000000
+  "2.10.0":
+    cuda: "12.8"
+    sm: [70, 75, 80, 86, 90, 100, 120]
+    ptx: null
+    cudnn: "9.10.2.21"
+    libraries: *libraries_4
+    glibc: "2.28"
+    python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+    download: 4100000000
+    disk: 8200000000
+  "2.11.0":
+    - cuda: "13.0"
+      sm: [75, 80, 86, 90, 100, 120]
+      ptx: null
+      cudnn: "9.19.0.56"
+      libraries: &libraries_13
+        cudart: "13"
+        cublas: "13"
+        cufft: "12"
+        curand: "10"
+        cusolver: "12"
+        cusparse: "12"
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 2700000000
+      disk: 5400000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: [80, 90, 100, 110, 120]
+      ptx: null
+      cudnn: "9.19.0.56"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 2800000000
+      disk: 5600000000
+  "2.12.0":
+    - cuda: "13.0"
+      sm: [75, 80, 86, 90, 100, 120]
+      ptx: null
+      cudnn: "9.20.0.48"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 2700000000
+      disk: 5400000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: [80, 90, 100, 110, 120]
+      ptx: null
+      cudnn: "9.20.0.48"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 2900000000
+      disk: 5800000000
+  "2.12.1":
+    - cuda: "13.0"
+      sm: [75, 80, 86, 90, 100, 120]
+      ptx: null
+      cudnn: "9.20.0.48"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 2700000000
+      disk: 5400000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: [80, 90, 100, 110, 120]
+      ptx: null
+      cudnn: "9.20.0.48"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 2900000000
+      disk: 5800000000
+  "2.13.0":
+    - cuda: "13.0"
+      sm: [75, 80, 86, 90, 100, 120]
+      ptx: null
+      cudnn: "9.20.0.48"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 2700000000
+      disk: 5400000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: [80, 90, 100, 110, 120]
+      ptx: null
+      cudnn: "9.20.0.48"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 2900000000
+      disk: 5800000000
+  "2.14.0":
+    - cuda: "13.0"
+      sm: [75, 80, 86, 90, 100, 120]
+      ptx: null
+      cudnn: "9.24.0.43"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 3000000000
+      disk: 6000000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: [80, 90, 100, 110, 120]
+      ptx: null
+      cudnn: "9.24.0.43"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 3200000000
+      disk: 6400000000
+  "2.14.1":
+    - cuda: "13.0"
+      sm: [75, 80, 86, 90, 100, 120]
+      ptx: null
+      cudnn: "9.24.0.43"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 3000000000
+      disk: 6000000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: [80, 90, 100, 110, 120]
+      ptx: null
+      cudnn: "9.24.0.43"
+      libraries: *libraries_13
+      glibc: "2.28"
+      python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
+      download: 3200000000
+      disk: 6400000000
+  "2.15.0":
+    - cuda: "13.2"
+      sm: [75, 80, 86, 90, 100, 120]
+      ptx: null
+      cudnn: "9.26.0.51"
+      libraries: &libraries_14
+        cudart: "13"
+        cublas: "13"
+        cufft: "12"
+        cusolver: "12"
+        cusparse: "12"
+      glibc: "2.28"
+      python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
+      download: 3000000000
+      disk: 6000000000
+    - architecture: "aarch64"
+      cuda: "13.2"
+      sm: [80, 90, 100, 110, 120]
+      ptx: null
+      cudnn: "9.26.0.51"
+      libraries: *libraries_14
+      glibc: "2.28"
+      python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
+      download: 3200000000
+      disk: 6400000000
+  "2.16.0":
+    - cuda: "13.2"
+      sm: [75, 80, 86, 90, 100, 120]
+      ptx: null
+      cudnn: "9.28.1.4"
+      libraries: *libraries_14
+      glibc: "2.28"
+      python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
+      download: 3100000000
+      disk: 6200000000
+    - architecture: "aarch64"
+      cuda: "13.2"
+      sm: [80, 90, 100, 110, 120]
+      ptx: null
+      cudnn: "9.28.1.4"
+      libraries: *libraries_14
+      glibc: "2.28"
+      python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
+      download: 3300000000
+      disk: 6600000000
+jax:
+  "0.4.38":
+    cuda: "12.1"
+    sm: []
+    ptx: null
+    cudnn: "9.1"
+    libraries: &libraries_15
+      cudart: "12"
+      cublas: "12"
+      cufft: "11"
+      cusolver: "11"
+      cusparse: "12"
+    glibc: "2.17"
+    python: ["3.10", "3.11", "3.12", "3.13"]
+    download: 3000000000
+    disk: 6000000000
+  "0.5.0":
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.1"
+      libraries: *libraries_15
+      glibc: "2.17"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 3000000000
+      disk: 6000000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.1"
+      libraries: *libraries_15
+      glibc: "2.17"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 2900000000
+      disk: 5800000000
+  "0.5.1":
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.1"
+      libraries: *libraries_15
+      glibc: "2.17"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 3000000000
+      disk: 6000000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.1"
+      libraries: *libraries_15
+      glibc: "2.17"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 2900000000
+      disk: 5800000000
+  "0.5.3":
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.1"
+      libraries: *libraries_15
+      glibc: "2.17"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 3000000000
+      disk: 6000000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.1"
+      libraries: *libraries_15
+      glibc: "2.17"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 2900000000
+      disk: 5800000000
+  "0.6.0":
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 3000000000
+      disk: 6000000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 2900000000
+      disk: 5800000000
+  "0.6.1":
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 3600000000
+      disk: 7200000000
+  "0.6.2":
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.10", "3.11", "3.12", "3.13"]
+      download: 3600000000
+      disk: 7200000000
+  "0.7.0":
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13"]
+      download: 3600000000
+      disk: 7200000000
+  "0.7.1":
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3600000000
+      disk: 7200000000
+  "0.7.2":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2800000000
+      disk: 5600000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3600000000
+      disk: 7200000000
+  "0.8.0":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2800000000
+      disk: 5600000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3600000000
+      disk: 7200000000
+  "0.8.1":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2800000000
+      disk: 5600000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3600000000
+      disk: 7200000000
+  "0.8.2":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2800000000
+      disk: 5600000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.8.3":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2800000000
+      disk: 5600000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.9.0":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2800000000
+      disk: 5600000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.9.0.1":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2800000000
+      disk: 5600000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.9.1":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.9.2":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.10.0":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.10.1":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.10.2":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.11", "3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.11.0":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14"]
+      download: 3700000000
+      disk: 7400000000
+  "0.11.1":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3800000000
+      disk: 7600000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.8"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3700000000
+      disk: 7400000000
+  "0.11.2":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2700000000
+      disk: 5400000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.10.2.21"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3800000000
+      disk: 7600000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.10.2.21"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3700000000
+      disk: 7400000000
+  "0.12.0":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2700000000
+      disk: 5400000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.10.2.21"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3800000000
+      disk: 7600000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.10.2.21"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3700000000
+      disk: 7400000000
+  "0.12.0.1":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2700000000
+      disk: 5400000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.10.2.21"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3800000000
+      disk: 7600000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.10.2.21"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3700000000
+      disk: 7400000000
+  "0.12.1":
+    - cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      sm: []
+      ptx: null
+      cudnn: "9.12.0.46"
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.10.2.21"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3800000000
+      disk: 7600000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      sm: []
+      ptx: null
+      cudnn: "9.10.2.21"
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3700000000
+      disk: 7400000000

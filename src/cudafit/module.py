@@ -3,14 +3,37 @@
 import os
 from typing import Any, Callable
 
+from . import network, paths, scope
 from .findings import Fault, Json
+from .request import Request
 
 
-def serve(module: Any, work: Callable[[], Json]) -> None:
-    """`module` is the AnsibleModule. A Fault becomes a failure that carries its finding to the report."""
+def request_of(module: Any) -> Request:
+    """The defaults, for a module that was given none."""
+    return scope.settle(Request(**(module.params.get("request") or {})))
+
+
+def proxy_of(module: Any) -> str:
+    """With a mirror, the proxy is the controller's way out, and hosts go without it."""
+    return "" if request_of(module).mirror_url else (module.params.get("proxy") or "").strip()
+
+
+def state_of(module: Any) -> paths.State:
+    return paths.state(request_of(module))
+
+
+def serve(module: Any, work: Callable[[], Json], in_turn: bool = False) -> None:
+    """`module` is the AnsibleModule. A Fault becomes a failure that carries its finding to the report.
+
+    Downloads go by its `request` and `proxy` options. With `in_turn`, no other node changes the prefix meanwhile.
+    """
     os.umask(0o022)
     try:
-        answer = work()
+        request = request_of(module)
+        state = paths.state(request) if in_turn and not module.check_mode else paths.State()
+        proxy = proxy_of(module)
+        with network.applied(proxy, request.no_proxy, request.ca_file), scope.turn(state):
+            answer = work()
     except Fault as fault:
         module.fail_json(msg=str(fault), finding=fault.finding())
     except OSError as error:

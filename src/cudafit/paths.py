@@ -1,13 +1,17 @@
 """Where cudafit keeps things on a host."""
 
-from typing import List
+import socket
+from typing import List, NamedTuple
 
+from . import architectures
 from .findings import Json
+from .request import Request
 
 STATE = "/var/lib/cudafit"
 LEDGER = STATE + "/ledger.json"
-PROOF = STATE + "/proof.json"
 DOWNLOADS = STATE + "/downloads"
+APT_SETTINGS = DOWNLOADS + "/apt.conf"
+DNF_SETTINGS = DOWNLOADS + "/dnf.conf"
 LEASE = "/run/cudafit.lease"
 
 # apt takes the first pin that matches, so this name must sort before NVIDIA's cuda-repository-pin-600.
@@ -16,14 +20,45 @@ NOUVEAU = "/etc/modprobe.d/cudafit-nouveau.conf"
 SYSTEM_PROFILE = "/etc/profile.d/cudafit.sh"
 
 NVIDIA_KEYRING = "/usr/share/keyrings/cuda-archive-keyring.gpg"
+RPM_REPOSITORY = "/etc/yum.repos.d/cudafit-nvidia.repo"
+RPM_KEY = "/etc/pki/rpm-gpg/RPM-GPG-KEY-cudafit-nvidia"
+STREAM = "/etc/dnf/modules.d/nvidia-driver.module"
+LOCKS = "/etc/dnf/plugins/versionlock.list"
+DOCKER = "/etc/docker/daemon.json"
 CUDA_LINK = "/usr/local/cuda"
-SYSTEM_LIBRARIES = "/usr/lib/x86_64-linux-gnu"
+SYSTEM_LIBRARIES = (f"/usr/lib/{architectures.own()}-linux-gnu", "/usr/lib64")
 WSL_LIBRARIES = "/usr/lib/wsl/lib"
+# In a stack's home.
+SNIPPET = "/env.sh"
+RUN = "/run"
 
 
-def nvidia_list(repo: str) -> str:
+class State(NamedTuple):
+    """The place of a ledger. A user's is under the prefix, which several nodes may share."""
+
+    directory: str = STATE
+    shared: bool = False
+
+    @property
+    def ledger(self) -> str:
+        return self.directory + "/ledger.json"
+
+    @property
+    def proof(self) -> str:
+        return self.directory + (f"/proof-{socket.gethostname()}.json" if self.shared else "/proof.json")
+
+    @property
+    def lock(self) -> str:
+        return self.directory + "/lock"
+
+
+def state(request: Request) -> State:
+    return State(request.prefix + "/state", True) if request.scope == "user" else State()
+
+
+def nvidia_list(repo: str, architecture: str) -> str:
     """The source list of cuda-keyring."""
-    return f"/etc/apt/sources.list.d/cuda-{repo}-x86_64.list"
+    return f"/etc/apt/sources.list.d/cuda-{repo}-{architecture}.list"
 
 
 def toolkit(version: str) -> str:
@@ -32,6 +67,15 @@ def toolkit(version: str) -> str:
 
 def wheel(prefix: str, record: Json) -> str:
     return f"{prefix}/wheels/{record['name']}-{record['version']}"
+
+
+def conda(prefix: str, record: Json) -> str:
+    return f"{prefix}/conda/{record['name']}-{record['version']}-{record['build']}"
+
+
+def kernels(request: Request, home: str) -> str:
+    """Where every Jupyter looks."""
+    return (home + "/.local" if request.scope == "user" else "/usr/local") + "/share/jupyter/kernels"
 
 
 def conda_python(prefix: str, version: str) -> str:
@@ -50,6 +94,8 @@ def stack_trees(prefix: str, stack: Json) -> List[str]:
     """Every directory tree of ours that a stack needs."""
     trees = [stack["home"], tools(prefix), cache(prefix)]
     trees += [wheel(prefix, record) for part in ("toolkit", "cudnn") for record in stack[part]["wheels"]]
+    trees += [conda(prefix, record) for part in ("toolkit", "cudnn") for record in stack[part].get("conda", [])]
+    trees += [stack[name] for name in ("module", "kernel") if stack.get(name)]
     environment = stack["environment"]
     if environment["ours"]:
         trees.append(environment["path"])

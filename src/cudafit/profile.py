@@ -2,12 +2,12 @@
 
 import os
 import shlex
-from typing import List, Optional, Sequence
+from typing import Any, List, Optional, Sequence
 
-from . import files, process
+from . import files, process, shells
 from .findings import Fault, Json
 
-HEADER = "# Written by cudafit, which replaces any edit. Sourcing it again changes nothing.\n"
+HEADER = shells.HEADER
 MARK = "# cudafit"
 
 
@@ -33,7 +33,7 @@ def _prepend(variable: str, directory: str) -> List[str]:
 
 def render(cuda_home: str, programs: Sequence[str], libraries: Sequence[str], memory_growth: bool) -> str:
     """POSIX shell that puts each existing directory in front, in the order given, unless it is there already."""
-    lines = [f"CUDA_HOME={shlex.quote(cuda_home)}", "export CUDA_HOME"]
+    lines = [f"CUDA_HOME={shlex.quote(cuda_home)}", "export CUDA_HOME"] if cuda_home else []
     for variable, directories in (("PATH", programs), ("LD_LIBRARY_PATH", libraries)):
         for directory in reversed(directories):
             lines += _prepend(variable, directory)
@@ -42,9 +42,19 @@ def render(cuda_home: str, programs: Sequence[str], libraries: Sequence[str], me
     return HEADER + "\n".join(lines) + "\n"
 
 
+def text_for(path: str, **settings: Any) -> str:
+    """The snippet in the language that the file's ending names."""
+    text, shell = render(**settings), shells.of_file(path)  # which also checks the directories
+    return shell.render(**settings) if shell else text
+
+
+def xla_flag(cuda_home: str) -> str:
+    return f'--xla_gpu_cuda_data_dir="{cuda_home}"'
+
+
 def xla_lines(cuda_home: str) -> str:
     """Shell that points XLA at libdevice, unless the user has. Not for a profile, where it would bind every stack."""
-    flag = shlex.quote(f'--xla_gpu_cuda_data_dir="{cuda_home}"')
+    flag = shlex.quote(xla_flag(cuda_home))
     return (
         'case "${XLA_FLAGS:-}" in\n'
         "    *xla_gpu_cuda_data_dir*) ;;\n"
@@ -57,14 +67,17 @@ def xla_lines(cuda_home: str) -> str:
 def login_file(home: str, shell: str) -> str:
     """The file that an account's login shell reads. bash reads only the first of its three that exists."""
     name = os.path.basename(shell)
-    if name == "zsh":
-        return os.path.join(home, ".zprofile")
+    other = {"zsh": ".zprofile", "fish": ".config/fish/config.fish", "csh": ".login"}
+    if name == "zsh" or shells.ending(shell) != "sh":
+        return os.path.join(home, other.get(name, other["csh"]))
     own = [os.path.join(home, file) for file in (".bash_profile", ".bash_login") if name == "bash"]
     return next((path for path in own if os.path.exists(path)), os.path.join(home, ".profile"))
 
 
 def login_line(snippet: str) -> str:
-    return "if [ -r {0} ]; then . {0}; fi {1}".format(shlex.quote(snippet), MARK)
+    shell = shells.of_file(snippet)
+    command = shell.source(snippet) if shell else "if [ -r {0} ]; then . {0}; fi".format(shlex.quote(snippet))
+    return f"{command} {MARK}"
 
 
 def has_line(path: str, snippet: str) -> bool:
@@ -75,11 +88,12 @@ def add_line(path: str, snippet: str) -> None:
     """Append in place, which keeps a dotfile that is a link. A last line with no newline is left with none."""
     text = files.read(path)
     line = login_line(snippet)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
     with open(path, "ab") as file:
         file.write((line + "\n" if text.endswith("\n") or not text else "\n" + line).encode("utf-8"))
 
 
-def remove_line(path: str, snippet: str, created: bool) -> None:
+def remove_line(path: str, snippet: str, created: bool, directories: Sequence[str] = ()) -> None:
     """Undo `add_line` to the byte. A file that held nothing else goes too, if cudafit created it."""
     if not has_line(path, snippet):
         return
@@ -91,6 +105,7 @@ def remove_line(path: str, snippet: str, created: bool) -> None:
         file.truncate()
     if created and not rest:
         os.unlink(path)
+        files.remove_empty(directories)
 
 
 def ensure(path: str, text: str, login: Optional[Json], check_mode: bool) -> Json:

@@ -5,10 +5,12 @@ from typing import Any, NamedTuple, Sequence
 NVIDIA_REPOS = "https://developer.download.nvidia.com/compute/cuda/repos"
 # The source with which a repair asks: a stack keeps its choices, and a new one takes wheels.
 REPAIRING = "repair"
+USER_PREFIX = "~/.local/share/cudafit"
 DEFAULT_FRAMEWORK = "tensorflow==2.16.1"
 
 CHOICES = {
-    "source": ("auto", "nvidia", "distro", "wheels"),
+    "source": ("auto", "nvidia", "distro", "wheels", "conda"),
+    "scope": ("system", "user"),
     "driver_source": ("auto", "nvidia", "distro"),
     "toolkit": ("full", "runtime"),
     "profile": ("system", "user", "none"),
@@ -45,3 +47,11 @@ class Request(NamedTuple):
     prefix: str = "/opt/cudafit"
     matrix: str = ""
     report_dir: str = "reports"
+    scope: str = "system"
+    jupyter: bool = True
+    containers: bool = False
+    proxy: str = ""  # with its password left out. Modules get the whole as an option of its own, which is not logged
+    no_proxy: str = ""
+    ca_file: str = ""
+    mirror_url: str = ""
+    mirror_dir: str = "mirror"

@@ -4,14 +4,14 @@ import operator
 import re
 from typing import NamedTuple, Tuple
 
-from . import versions
+from . import frameworks, versions
 from .findings import Fault
 
-_REQUIREMENT = re.compile(r"([a-z][a-z0-9_.-]*)(?:\[[a-z0-9_,-]*\])?(.*)")
+_REQUIREMENT = re.compile(r"([a-z][a-z0-9_.-]*)(\[[a-z0-9_,-]*\])?(.*)")
 _CLAUSE = re.compile(r"(==|!=|<=|>=|~=|<|>)(\d{1,4}(?:\.\d{1,4}){0,3}(?:\.post\d{1,4})?)(\.\*)?")
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
-_SPELLINGS = ("tensorflow", "tensorflow-gpu", "tensorflow_gpu")
-_EXAMPLE = "Write it as for pip: tensorflow==2.16.1, tensorflow>=2.16,<2.19 or tensorflow."
+_SPELLINGS = {word: name for name, framework in frameworks.ALL.items() for word in (name, *framework.spellings)}
+_EXAMPLE = "Write it as for pip: tensorflow==2.16.1, torch>=2.5,<2.8 or jax."
 
 
 def _holds(clause: str, version: str) -> bool:
@@ -38,9 +38,10 @@ def matches(specifier: str, version: str) -> bool:
 class Requirement(NamedTuple):
     name: str
     clauses: Tuple[str, ...]
+    extra: str = ""  # one that selects a build, such as JAX's cuda12
 
     def __str__(self) -> str:
-        return self.name + ",".join(self.clauses)
+        return self.name + f"[{self.extra}]" * bool(self.extra) + ",".join(self.clauses)
 
     def admits(self, version: str) -> bool:
         return matches(",".join(self.clauses), version)
@@ -48,10 +49,14 @@ class Requirement(NamedTuple):
 
 def parse(text: str) -> Requirement:
     match = _REQUIREMENT.fullmatch("".join(text.lower().lstrip("\ufeff").split()))
-    clauses = tuple(clause for clause in match.group(2).split(",") if clause) if match else ()
+    clauses = tuple(clause for clause in match.group(3).split(",") if clause) if match else ()
     parsed = [_CLAUSE.fullmatch(clause) for clause in clauses]
     if not match or not all(part and (not part.group(3) or part.group(1) in ("==", "!=")) for part in parsed):
         raise Fault("bad-request", f"{text!r} is not a requirement.", _EXAMPLE)
     if match.group(1) not in _SPELLINGS:
-        raise Fault("bad-request", f"{text!r} does not name a framework that cudafit serves.", _EXAMPLE)
-    return Requirement("tensorflow", clauses)
+        raise Fault(
+            "bad-request",
+            f"{text!r} does not name a framework that cudafit serves.",
+            f"It serves {', '.join(frameworks.ALL)}. {_EXAMPLE}",
+        )
+    return Requirement(_SPELLINGS[match.group(1)], clauses, "".join(re.findall(r"\bcuda\d+", match.group(2) or "")[:1]))

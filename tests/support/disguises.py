@@ -43,6 +43,29 @@ def wsl(host):
     host.run(f"mkdir -p {WSL_LIBRARIES}; echo wsl > /run/systemd/container")
 
 
+def enterprise_linux(host, system, repositories):
+    """Debian's real dnf and rpm, with the os-release and repositories of Rocky or Alma. `system` is as rocky:9.4."""
+    name, release = system.split(":")
+    major = release.partition(".")[0]
+    host.install("dnf", "rpm", "rpm2cpio", "dnf-plugins-core")
+    # The plugin's code is Debian's, and the stand-in of its package links it back into place.
+    host.run("mv /usr/lib/python3/dist-packages/dnf-plugins/versionlock.py /usr/local/")
+    host.run("rm /etc/dnf/plugins/versionlock.*; mkdir -p /etc/dnf/modules.d /etc/pki/rpm-gpg")
+    host.write("/etc/dnf/plugins/local.conf", "[main]\nenabled=0\n")
+    host.write("/etc/rpm/macros", "%_dbpath /var/lib/rpm\n")
+    host.write(
+        "/usr/lib/os-release",
+        f'ID="{name}"\nID_LIKE="rhel centos fedora"\nVERSION_ID="{release}"\nPLATFORM_ID="platform:el{major}"\n',
+    )
+    host.write("/etc/dnf/dnf.conf", "[main]\ngpgcheck=1\nbest=True\nclean_requirements_on_remove=True\n")
+    host.write(
+        "/etc/yum.repos.d/base.repo",
+        f"[baseos]\nname=Base\nbaseurl={repositories}/base\ngpgkey={repositories}/base/key\n",
+    )
+    host.write("/etc/dnf/vars/mirror", repositories + "\n")
+    host.run(f"dnf -y -q --releasever {major} install system-release kernel-core-5.14.0-427.el9")
+
+
 def library(source, soname, *flags):
     with tempfile.TemporaryDirectory() as scratch:
         command = ["gcc", "-shared", "-fPIC", f"-Wl,-soname,{soname}", *flags, Path(__file__).with_name(source)]

@@ -48,6 +48,10 @@ def base(release):
     return path
 
 
+def gateway(number):
+    return f"198.51.100.{4 * number + 1}"
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -77,6 +81,8 @@ def stop(record):
 class Host:
     """`admin` may use sudo, and `alice` is an ordinary user."""
 
+    ansible = Path(sys.executable).with_name("ansible-playbook")
+
     def __init__(self, name):
         self.name = name
         self.directory = STATE / "hosts" / name
@@ -85,14 +91,37 @@ class Host:
     def record(self):
         return json.loads((self.directory / "record.json").read_text())
 
-    def create(self, release="bookworm", system=None):
-        """`system`, such as ubuntu:22.04, is what the host's os-release claims."""
+    @property
+    def address(self):
+        return self.record.get("address", "127.0.0.1")
+
+    def _isolate(self, number):
+        """A network namespace whose one link ends at this machine, at `gateway(number)`. It has no route beyond."""
+        space, address = "cudafit-" + self.name, f"198.51.100.{4 * number + 2}"
+        for command in (
+            f"netns add {space}",
+            f"link add cudafit{number} type veth peer name eth0 netns {space}",
+            f"address add {gateway(number)}/30 dev cudafit{number}",
+            f"link set cudafit{number} up",
+            f"-n {space} address add {address}/30 dev eth0",
+            f"-n {space} link set eth0 up",
+            f"-n {space} link set lo up",
+        ):
+            subprocess.run(["ip", *command.split()], check=True)
+        return address, ["nsenter", f"--net=/run/netns/{space}"]
+
+    def create(self, release="bookworm", system=None, isolated=None, home=None):
+        """`system`, such as ubuntu:22.04, is what the host's os-release claims.
+
+        `isolated` is the number of its network, where it is to reach nothing else. `home` is mounted as alice's.
+        """
         self.destroy()
         lower, port = base(release), free_port()
+        address, enter = ("127.0.0.1", []) if isolated is None else self._isolate(isolated)
         for name in ("upper", "work", "root"):
             (self.directory / name).mkdir(parents=True)
         texts = {
-            "etc/ssh/sshd_config.d/test.conf": f"Port {port}\nListenAddress 127.0.0.1\nAuthorizedKeysFile /etc/key\n",
+            "etc/ssh/sshd_config.d/test.conf": f"Port {port}\nListenAddress {address}\nAuthorizedKeysFile /etc/key\n",
             "etc/key": KEY.with_suffix(".pub").read_text(),
             "etc/sudoers.d/admin": "admin ALL=(ALL) NOPASSWD: ALL\n",
             "etc/hostname": self.name + "\n",
@@ -110,14 +139,15 @@ class Host:
         boot = (
             f"mount -t overlay overlay -o lowerdir={lower},upperdir=upper,workdir=work,volatile root && trap : TERM && "
             f"while systemd-nspawn -q -D root -M {self.name} --register=no --keep-unit --resolv-conf=copy-host "
-            "--timezone=off --console=passive -b; [ $? = 133 ]; do :; done"
+            + f"--bind={home}:/home/alice " * bool(home)
+            + "--timezone=off --console=passive -b; [ $? = 133 ]; do :; done"
         )
         with open(self.directory / "boot.log", "w") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
             child = subprocess.Popen(
-                ["unshare", "--mount", "sh", "-c", boot], cwd=self.directory, start_new_session=True, **streams
+                [*enter, "unshare", "--mount", "sh", "-c", boot], cwd=self.directory, start_new_session=True, **streams
             )
-        record = {"pid": child.pid, "started": process_start(child.pid), "port": port}
+        record = {"pid": child.pid, "started": process_start(child.pid), "port": port, "address": address}
         (self.directory / "record.json").write_text(json.dumps(record))
         for _ in range(200):
             if self.attempt("test ! -e /run/nologin").returncode == 0:
@@ -130,12 +160,15 @@ class Host:
     def destroy(self):
         if (self.directory / "record.json").exists():
             stop(self.record)
+        if Path("/run/netns/cudafit-" + self.name).exists():
+            subprocess.run(["ip", "-n", "cudafit-" + self.name, "link", "delete", "eth0"])
+            subprocess.run(["ip", "netns", "delete", "cudafit-" + self.name], check=True)
         shutil.rmtree(self.directory, ignore_errors=True)
 
     def attempt(self, command, user="root", stdin=b"", login=False):
         command = f"bash -lc {shlex.quote(command)}" if login else command
         ssh = ["ssh", "-F", "/dev/null", *SSH_OPTIONS.split(), "-i", KEY, "-p", str(self.record["port"])]
-        done = subprocess.run([*ssh, f"{user}@127.0.0.1", command], input=stdin, capture_output=True)
+        done = subprocess.run([*ssh, f"{user}@{self.address}", command], input=stdin, capture_output=True)
         return subprocess.CompletedProcess(command, done.returncode, done.stdout.decode(), done.stderr.decode())
 
     def run(self, command, **options):
@@ -155,6 +188,13 @@ class Host:
         options = "-qq -y --no-install-recommends"
         self.run(f"apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get {options} install {' '.join(packages)}")
 
+    def add_checkout(self, directory):
+        left_out = [
+            f"--exclude={name}" for name in (".venv*", ".git", ".ansible", ".*_cache", "__pycache__", "reports")
+        ]
+        tree = subprocess.run(["tar", "-c", *left_out, "."], cwd=CHECKOUT, capture_output=True, check=True).stdout
+        self.run("mkdir -p {0} && tar -x -C {0}".format(shlex.quote(directory)), stdin=tree)
+
     def add_cudafit(self):
         """The `cudafit` command, for every user."""
         self.install("python3-yaml")
@@ -170,26 +210,32 @@ class Host:
         rows = (line.split() for line in listing.splitlines())
         return {row[0]: row[2] if row[1] == "installed" else row[1] for row in rows if row[1] != "not-installed"}
 
+    def rpms(self):
+        listing = self.run("! command -v rpm > /dev/null || rpm -qa --qf '%{NAME}-%{VERSION}-%{RELEASE} %{VERSION}\\n'")
+        return dict(line.split() for line in listing.splitlines())
+
     def connection(self, user="admin"):
         return {
-            "ansible_host": "127.0.0.1",
+            "ansible_host": self.address,
             "ansible_port": self.record["port"],
             "ansible_user": user,
             "ansible_ssh_private_key_file": str(KEY),
             "ansible_ssh_common_args": SSH_OPTIONS,
         }
 
-    def playbook_command(self, playbook, variables, *arguments, user="admin"):
-        inventory = {"all": {"hosts": {self.name: {**self.connection(user), **variables}}}}
+    def playbook_command(self, playbook, variables, *arguments, user="admin", beside=()):
+        inventory = {"all": {"hosts": {one.name: {**one.connection(user), **variables} for one in [self, *beside]}}}
         (self.directory / "inventory.json").write_text(json.dumps(inventory))
-        program = Path(sys.executable).with_name("ansible-playbook")
         reports = f"cudafit_report_dir={self.directory}"
-        return [program, "-i", self.directory / "inventory.json", playbook, "-e", reports, *arguments]
+        return [self.ansible, "-i", self.directory / "inventory.json", playbook, "-e", reports, *arguments]
 
-    def play(self, variables=None, *arguments, playbook="site.yml", user="admin"):
-        """Run a playbook of the checkout against this host. The result also has the host's `report` and `changed`."""
+    def play(self, variables=None, *arguments, playbook="site.yml", user="admin", beside=()):
+        """Run a playbook of the checkout against this host. The result also has the host's `report` and `changed`.
+
+        The hosts `beside` it are in the same run, and `reports` has the entries of all.
+        """
         (self.directory / "report.json").unlink(missing_ok=True)
-        command = self.playbook_command(playbook, variables or {}, *arguments, user=user)
+        command = self.playbook_command(playbook, variables or {}, *arguments, user=user, beside=beside)
         done = subprocess.run(
             command,
             cwd=CHECKOUT,
@@ -200,13 +246,13 @@ class Host:
             text=True,
         )
         print(done.stdout)
-        done.report = self.report()
+        done.report, done.reports = self.report(), json.loads((self.directory / "report.json").read_text())["hosts"]
         done.causes = [finding["cause"] for finding in done.report["findings"]]
-        done.changed = " changed=0 " not in done.stdout
+        done.changed = done.stdout.count(" changed=0 ") <= len(beside)
         return done
 
-    def uninstall(self, *arguments):
-        return self.play({}, *arguments, playbook="playbooks/uninstall.yml")
+    def uninstall(self, *arguments, variables=None, **options):
+        return self.play(variables, *arguments, playbook="playbooks/uninstall.yml", **options)
 
     def report(self):
         return json.loads((self.directory / "report.json").read_text())["hosts"][self.name]

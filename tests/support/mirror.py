@@ -22,7 +22,7 @@ REPOSITORY = "repos/ubuntu2204/x86_64"
 KEYRING = "cuda-keyring_1.1-1_all.deb"
 
 
-def _unpack_wheel(requirement, target):
+def unpack_wheel(requirement, target):
     uv = [sys.executable, "-m", "uv", "--quiet", "--no-config", "--system-certs", "--no-cache", "pip", "install"]
     subprocess.run([*uv, "--no-deps", "--python", sys.executable, "--target", target, requirement], check=True)
 
@@ -37,7 +37,7 @@ def build_deb(package, directory):
             return tree / name.lstrip("/")
 
         if package.wheel:
-            _unpack_wheel(package.wheel, f"{scratch}/wheel")
+            unpack_wheel(package.wheel, f"{scratch}/wheel")
         for pattern, destination in package.copies.items():
             for file in Path(scratch, "wheel").glob("nvidia/*/" + pattern):
                 file.rename(place(f"{destination}/{file.name}"))
@@ -76,7 +76,7 @@ class Signer:
         self._gpg("--passphrase", "", "--quick-generate-key", "cudafit tests", "rsa2048", "sign", "never")
         listing = self._gpg("--with-colons", "--list-keys").decode().splitlines()
         self.fingerprint = next(line.split(":")[9] for line in listing if line.startswith("fpr"))
-        self.keys = self._gpg("--export")
+        self.keys, self.armoured = self._gpg("--export"), self._gpg("--armor", "--export")
         return self
 
     def __exit__(self, *error):
@@ -127,6 +127,12 @@ def build():
             packages = [nvidia_packages.keyring(signer.keys), *nvidia_packages.everything()]
             list(pool.map(lambda package: build_deb(package, directory), packages))
             signer.publish(directory)
+            # Ubuntu 18.04's has the drivers and the container toolkit alone, which take no room.
+            old = ROOT / "repos/ubuntu1804/x86_64"
+            old.mkdir(parents=True)
+            for package in [nvidia_packages.keyring(signer.keys, "ubuntu1804"), *nvidia_packages.without_libraries()]:
+                build_deb(package, old)
+            signer.publish(old)
             _build_local_repo(signer, directory / "libcudnn8_8.9.7.29-1+cuda11.8_amd64.deb", ROOT)
         checksum = hashlib.sha256((directory / KEYRING).read_bytes()).hexdigest()
         (ROOT / "trust.json").write_text(json.dumps({"fingerprint": signer.fingerprint, "checksum": checksum}))
@@ -144,18 +150,20 @@ class Server:
         self.file = STATE / f"server-{name}.json"
         self.log = self.file.with_suffix(".log")
 
-    def start(self, directory=None):
+    def start(self, directory=None, address="127.0.0.1"):
         self.stop()
         if directory is None:
             build()
         port = free_port()
-        command = [sys.executable, "-m", "http.server", "-b", "127.0.0.1", "-d", directory or ROOT, str(port)]
+        command = [sys.executable, "-m", "http.server", "-b", address, "-d", directory or ROOT, str(port)]
         with open(self.log, "w") as log:
             child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, start_new_session=True)
-        self.file.write_text(json.dumps({"pid": child.pid, "started": process_start(child.pid), "port": port}))
+        self.file.write_text(
+            json.dumps({"pid": child.pid, "started": process_start(child.pid), "port": port, "address": address})
+        )
         for _ in range(100):
             with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                if probe.connect_ex((address, port)) == 0:
                     return self
             time.sleep(0.1)
         raise RuntimeError(self.log.read_text())
@@ -167,8 +175,12 @@ class Server:
             self.log.unlink(missing_ok=True)
 
     @property
+    def root(self):
+        return "http://{address}:{port}".format(**json.loads(self.file.read_text()))
+
+    @property
     def url(self):
-        return f"http://127.0.0.1:{json.loads(self.file.read_text())['port']}/repos"
+        return self.root + "/repos"
 
     def variables(self, trust="fingerprint"):
         known = json.loads((ROOT / "trust.json").read_text())

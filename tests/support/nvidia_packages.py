@@ -57,12 +57,12 @@ Pin-Priority: 600
 """
 
 
-def keyring(keys):
+def keyring(keys, system="ubuntu2204"):
     path = "/usr/share/keyrings/cuda-archive-keyring.gpg"
-    source = f"deb [signed-by={path}] https://developer.download.nvidia.com/compute/cuda/repos/ubuntu2204/x86_64/ /\n"
+    source = f"deb [signed-by={path}] https://developer.download.nvidia.com/compute/cuda/repos/{system}/x86_64/ /\n"
     texts = {
         path: keys,
-        "/etc/apt/sources.list.d/cuda-ubuntu2204-x86_64.list": source,
+        f"/etc/apt/sources.list.d/cuda-{system}-x86_64.list": source,
         "/etc/apt/preferences.d/cuda-repository-pin-600": PIN,
     }
     return Package("cuda-keyring", "1.1-1", texts=texts, architecture="all")
@@ -88,7 +88,7 @@ def _configuration(major, minor, version):
     )
 
 
-def _toolkit(release, driver, numbers):
+def toolkit(release, driver, numbers):
     major, minor, _ = release.split(".")
     suffix, home = f"-{major}-{minor}", f"/usr/local/cuda-{major}.{minor}"
     *numbers, nvcc = numbers.split()
@@ -165,10 +165,27 @@ def _driver(upstream):
 
 def everything():
     for (release, driver), numbers in TOOLKITS.items():
-        yield from _toolkit(release, driver, numbers)
+        yield from toolkit(release, driver, numbers)
     yield from (CUDNN_8_FOR_11, CUDNN_8_FOR_12)
     yield cudnn("libcudnn9-cuda-12", "9.3.0.75-1", "nvidia-cudnn-cu12==9.3.0.75")
     yield Package("libcudnn9-cuda-12", "9.11.0.98-1")  # empty: no plan may choose it, and no upgrade may bring it
+    yield from without_libraries()
+
+
+def container_toolkit():
+    """Its runtime is a link to runc, which the real one wraps."""
+    yield Package("libnvidia-container1", "1.17.8-1")
+    yield Package("libnvidia-container-tools", "1.17.8-1", ["libnvidia-container1"])
+    yield Package(
+        "nvidia-container-toolkit-base", "1.17.8-1", links={"/usr/bin/nvidia-container-runtime": "/usr/sbin/runc"}
+    )
+    yield Package(
+        "nvidia-container-toolkit", "1.17.8-1", ["nvidia-container-toolkit-base", "libnvidia-container-tools"]
+    )
+
+
+def without_libraries():
+    yield from container_toolkit()
     for upstream in ("570.195.03", "580.95.05", "595.71.05", "610.43.02"):
         yield from _driver(upstream)
     yield Package("dkms", "1:3.2.1-1ubuntu2", architecture="all")

@@ -27,6 +27,18 @@ WHEELS = {
     "nvidia-cudnn-cu12": ["9.7.1.26", "9.11.0.98", "9.29.0.40"],
     "nvidia-cuda-runtime-cu12": ["12.9.79"],
 }
+# And of what conda-forge has, with the dependency that tells cuDNN's builds apart.
+CONDA = {
+    "cudatoolkit": [(version, "") for version in ("10.1.243", "10.2.89", "11.0.3", "11.1.1", "11.2.2", "11.8.0")],
+    "cudnn": [
+        ("7.6.5.32", "cudatoolkit 10.1|10.1.*"),
+        ("7.6.5.32", "cudatoolkit 10.2|10.2.*"),
+        ("8.0.5.39", "cudatoolkit 11.0|11.0.*"),
+        ("8.1.0.77", "cudatoolkit 11.*"),
+        ("8.1.0.77", "cudatoolkit 10.2.*"),
+        ("8.2.1.32", "cudatoolkit 11.*"),
+    ],
+}
 
 
 class FakeIndex(Index):
@@ -47,7 +59,8 @@ class FakeIndex(Index):
 
     def keyring(self):
         self._ask("nvidia")
-        return {"url": "http://mirror.test/cuda-keyring.deb", "sha256": "0" * 64, "size": 4000}
+        as_rpm_key = {"text": "a key", "package": "gpg-pubkey-d42d0685"}
+        return {"url": "http://mirror.test/cuda-keyring.deb", "sha256": "0" * 64, "size": 4000, **as_rpm_key}
 
     def local_repo(self):
         index = "\n".join(f"Package: {stanza.name}\nVersion: {stanza.version}\n" for stanza in self.stanzas["local"])
@@ -78,6 +91,14 @@ class FakeIndex(Index):
     def has_project(self, project):
         self._ask("wheels")
         return project != "no-such-package"
+
+    def conda(self, name):
+        self._ask("conda")
+        common = {"name": name, "build": "0", "build_number": 0, "sha256": "c" * 64, "size": 10**8}
+        return [
+            {**common, "version": version, "file": f"linux-64/{name}-{version}-{place}.conda", "depends": [needs]}
+            for place, (version, needs) in enumerate(CONDA[name])
+        ]
 
     def reach_conda(self):
         self._ask("conda")

@@ -30,7 +30,11 @@ print(json.dumps(found))
 
 def take(host):
     files = json.loads(host.run("python3 -B -", stdin=_LIST.encode()))
-    return {"packages": host.packages(), "manual": host.run("apt-mark showmanual").split(), "files": files}
+    return {
+        "packages": {**host.packages(), **host.rpms()},
+        "manual": host.run("apt-mark showmanual").split(),
+        "files": files,
+    }
 
 
 def _files_of(host, packages):

@@ -17,6 +17,7 @@ from cudafit.probe.run import Run
 from cudafit.repair import edits
 from cudafit.survey import packages
 from cudafit.survey.devices import Devices
+from cudafit.survey.environments import Environment
 from tests.support import disguises
 from tests.support.planning import KERNEL, MATRIX, host
 from tests.support.probes import WORKING, done, on_gpus
@@ -84,8 +85,9 @@ def test_the_experiment_that_tells_the_causes_of_no_algorithm_worked_apart(
     monkeypatch.setattr(
         trials, "with_framework", lambda *_, greedy=False: failing(errors[greedy]) if errors[greedy] else good
     )
+    examined = Environment("python", "site", "alice", "2.16.1", {})
     result = environment._run_framework(
-        case("A100", devices=Devices(holders=holders)), subject(), "python", Examined({}, [], [], good, False)
+        case("A100", devices=Devices(holders=holders)), subject(), examined, Examined({}, [], [], good, False)
     )
     assert [found["cause"] for found in result.findings] == causes
     assert [note in told for told in result.notes] == [True] * bool(note)

@@ -13,7 +13,7 @@ import yaml
 from tests.support.hosts import CHECKOUT, ansible_environment
 
 MODULES = sorted((CHECKOUT / "library").glob("*.py"))
-CONTROLLER_ONLY = ("cli", "controller", "report")
+CONTROLLER_ONLY = ("cli.", "controller.", "report.", "mirror.fill", "mirror.resolve", "mirror.store")
 
 
 @pytest.mark.skipif("OLDEST_PYTHON" not in os.environ, reason="scripts/test provides Python 3.6")
@@ -22,7 +22,7 @@ def test_host_code_surveys_and_plans_on_python_3_6_with_the_standard_library_alo
 
     source = CHECKOUT / "src"
     names = [".".join(path.relative_to(source).with_suffix("").parts) for path in source.rglob("[a-z]*.py")]
-    script = "".join(f"import {name}\n" for name in names if name.split(".")[1] not in CONTROLLER_ONLY)
+    script = "".join(f"import {name}\n" for name in names if not name.partition(".")[2].startswith(CONTROLLER_ONLY))
     script += "".join(
         f"compile(open({str(path)!r}).read(), 'file', 'exec')\n"
         for path in [*MODULES, CHECKOUT / "scripts/bootstrap.py"]
@@ -51,7 +51,9 @@ def assigned(path, name):
 def test_a_modules_documentation_matches_its_options(path):
     documented = yaml.safe_load(assigned(path, "DOCUMENTATION"))["options"]
     assert all(option.pop("description") for option in documented.values())
-    assert documented == assigned(path, "options")
+    options = assigned(path, "options")
+    assert [name for name, option in options.items() if option.pop("no_log", False)] == ["proxy"] * ("proxy" in options)
+    assert documented == options
     assert "supports_check_mode=True" in path.read_text()
 
 

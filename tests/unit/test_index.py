@@ -26,7 +26,9 @@ AS_HTML = [
 @pytest.mark.parametrize("page", [json.dumps({"files": AS_JSON}), "\n".join(AS_HTML)], ids=["json", "html"])
 def test_only_final_linux_wheels_count(monkeypatch, page):
     monkeypatch.setattr(download, "fetch", lambda url, *_: download.Answer(url, page.encode(), 0))
-    assert pypi.wheels("http://index.test/simple", "cudnn") == [("9.3.0.75", 0, "ab", "http://index.test/simple/f")]
+    assert pypi.wheels("http://index.test/simple", "cudnn") == [
+        ("9.3.0.75", 0, "ab", "http://index.test/simple/f", name, "2.17") for name in ("x86_64", "aarch64")
+    ]
 
 
 @pytest.mark.skipif(not shutil.which("gpg-agent"), reason="GnuPG is not installed")

@@ -1,13 +1,17 @@
 import json
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
-from cudafit import lease, ledger
+from cudafit import files, lease, ledger, paths, scope
 from cudafit.findings import Fault
+from cudafit.plan import removal
 from cudafit.report import store
 from cudafit.survey.packages import Package
+from tests.support.planning import host, plan
 
 
 def test_what_was_there_is_recorded_first_and_comes_back(tmp_path):
@@ -73,3 +77,43 @@ def test_a_report_keeps_the_hosts_of_earlier_runs(tmp_path):
     store.save(tmp_path, {"a": {"status": "ready"}, "b": {"status": "ready"}})
     path = store.save(tmp_path, {"b": {"status": "broken"}})
     assert json.loads(path.read_text()) == {"format": 1, "hosts": {"a": {"status": "ready"}, "b": {"status": "broken"}}}
+
+
+def test_the_ledger_of_release_0_1_0_opens_whole_plans_and_uninstalls():
+    """That release wrote it, on a host with a driver, a toolkit and a cuDNN from NVIDIA's repository."""
+    path = Path(__file__).with_name("data") / "ledger-0.1.0.json"
+    stored, opened = json.loads(path.read_text()), ledger.load(str(path))
+    assert {name: opened[name] for name in stored} == stored
+    machine = host(packages={name: Package("1", not claim["root"]) for name, claim in stored["packages"].items()})
+    going = removal.uninstall(opened, machine)["removal"]
+    assert (set(going["purge"]), going["trees"]) == (set(stored["packages"]), stored["trees"])
+    made = plan(host(), "torch==2.7.1", ledger=opened, toolkit="runtime")
+    assert made["ledger"]["stacks"][1] == stored["stacks"][0]
+
+
+def test_nodes_that_share_a_prefix_add_to_one_ledger(tmp_path):
+    state, start = paths.State(str(tmp_path), True), files.digest(ledger.empty())
+
+    def intent(name, cuda="12"):
+        return {**ledger.empty(), "stacks": [{"name": name, "cuda": cuda}], "trees": [f"{tmp_path}/{name}"]}
+
+    for name in ("one", "other", "one"):
+        ledger.open_shared(state, start, intent(name))
+    recorded = ledger.load(state.ledger)
+    assert ([stack["name"] for stack in recorded["stacks"]], len(recorded["trees"])) == (["one", "other"], 2)
+    with pytest.raises(Fault, match="Another node has just fitted one"):
+        ledger.open_shared(state, start, intent("one", "11"))
+
+
+def test_they_take_turns_even_while_the_lock_is_being_removed(tmp_path):
+    """With no ledger, each turn ends as an uninstall does."""
+    state, count = paths.State(f"{tmp_path}/home/prefix/state", True), tmp_path / "count"
+    count.write_text("0")
+
+    def work(_):
+        with scope.turn(state):
+            count.write_text(str(int(count.read_text()) + 1))
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(work, range(200)))
+    assert count.read_text() == "200"

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from cudafit import build_info, versions
+from cudafit import frameworks, versions
 from cudafit.controller import matrix
 from cudafit.findings import Fault
+from cudafit.frameworks import tensorflow
 from cudafit.plan import hardware
 from cudafit.survey.gpus import Gpu
 from tests.support.planning import MATRIX
@@ -67,14 +68,15 @@ def test_product_names(name, capability):
 
 def test_a_build_that_names_no_version_is_read_from_its_headers():
     texts = {
-        build_info.BUILD_INFO: "build_info = collections.OrderedDict([('is_cuda_build', True)])",
-        build_info.CUDA_CONFIG[0]: '#define TF_CUDA_VERSION "12.5.1"\n#define TF_CUFFT_VERSION "11"\n'
+        tensorflow.BUILD_INFO: "build_info = collections.OrderedDict([('is_cuda_build', True)])",
+        tensorflow.CUDA_CONFIG[0]: '#define TF_CUDA_VERSION "12.5.1"\n#define TF_CUFFT_VERSION "11"\n'
         "#define TF_CUDA_COMPUTE_CAPABILITIES 60, 89, 90\n",
-        build_info.CUDNN_HEADER: "#define CUDNN_MAJOR 9\n#define CUDNN_MINOR 10\n#define CUDNN_PATCHLEVEL 0\n",
+        tensorflow.CUDNN_HEADER: "#define CUDNN_MAJOR 9\n#define CUDNN_MINOR 10\n#define CUDNN_PATCHLEVEL 0\n",
     }
-    expected = {"cuda": "12.5", "cudnn": "9.10.0", "sm": [60, 89, 90], "ptx": 90, "libraries": {"cufft": "11"}}
-    assert build_info.read(lambda name: texts.get(name, "")) == expected
-    assert build_info.read(lambda name: texts.get(name, "").replace("True", "False")) is None
+    expected = {"cuda": "12.5", "cudnn": "9.10.0", "sm": [60, 89, 90], "ptx": 90, "wheels": {}}
+    expected["libraries"] = {"cudart": "12.5.1", "cufft": "11"}
+    assert frameworks.ALL["tensorflow"].read(lambda name: texts.get(name, "")) == expected
+    assert frameworks.ALL["tensorflow"].read(lambda name: texts.get(name, "").replace("True", "False")) is None
 
 
 def test_a_copy_saved_on_windows_reads_the_same(tmp_path):

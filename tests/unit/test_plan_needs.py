@@ -75,7 +75,7 @@ def test_a_range_takes_the_newest_that_fits(plan, requirement, gpu, version):
         ("tensorflow==2.16.1", "K80", "gpu-unsupported", "2.14.1"),
         ("tensorflow==2.17.1", "GTX 980", "gpu-unsupported", "2.16.2"),
         ("tensorflow==2.16.7", "A100", "unknown-version", "2.16.2"),
-        ("tensorflow==2.3.4", "A100", "unknown-version", "2.4.0"),
+        ("tensorflow==2.2.3", "A100", "unknown-version", "2.3.0"),
     ],
 )
 def test_a_refusal_names_the_nearest_request(plan, requirement, gpu, cause, nearest):
@@ -106,7 +106,7 @@ def test_wsl_and_hosts_without_a_gpu_get_no_driver(plan):
         ("GTX 680", [], "gpu-unsupported"),
         ("Voodoo 2", [], "bad-request"),
         ("A100", ["--os", "fedora:41"], "unsupported-os"),
-        ("A100", ["--source", "conda"], "bad-request"),
+        ("A100", ["--source", "pip"], "bad-request"),
         ("A100", ["--frobnicate"], "bad-request"),
         ("A100", ["--driver", "470"], "driver-too-old"),
         ("V100", ["--driver", "595"], "gpu-unsupported"),

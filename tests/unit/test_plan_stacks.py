@@ -132,8 +132,13 @@ def test_old_releases_get_a_python_and_bounds_that_fit():
 
 
 def test_tensorflow_2_4_takes_cuda_11_0_alone():
-    with pytest.raises(Fault, match=r"works here is tensorflow==2\.5\.0"):
-        plan(host(), "tensorflow==2.4.1")
+    assert libraries(plan(host(), "tensorflow==2.4.1")) == [
+        "cudatoolkit==11.0.3",
+        "nvidia-cuda-nvcc-cu11==11.8.89",
+        "cudnn==8.0.5.39",
+    ]
+    with pytest.raises(Fault, match="conda is down"):
+        plan(host(), "tensorflow==2.4.1", index=FakeIndex(down=["conda"]))
     focal = [Stanza("cuda-toolkit-11-0", "11.0.3-1"), Stanza("libcudnn8", "8.0.5.39-1+cuda11.0"), *NVIDIA]
     made = plan(host(system="ubuntu:20.04"), "tensorflow==2.4.1", index=FakeIndex(nvidia=focal))
     assert libraries(made) == ["cuda-toolkit-11-0", "libcudnn8=8.0.5.39-1+cuda11.0"]
@@ -175,7 +180,7 @@ def test_a_cpu_only_environment_is_refused():
         ({}, {"packages": ["no-such-package>=1"]}, "bad-request"),
         ({}, {"require_gpu": True}, "gpu-missing"),
         ({}, {"profile": "user"}, "bad-request"),
-        ({"architecture": "aarch64"}, {}, "unsupported-os"),
+        ({"architecture": "ppc64le"}, {}, "unsupported-os"),
         ({"prefix_entries": ["/opt/cudafit/tools"]}, {}, "bad-request"),
     ],
 )

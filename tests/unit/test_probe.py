@@ -27,7 +27,13 @@ def test_the_reference_is_a_convolution_with_its_true_gradients():
 def run_with_tensorflow(tmp_path, source, timeout=60):
     (tmp_path / "tensorflow.py").write_text(source)
     (tmp_path / ".profile").write_text(f"printf 'Welcome'; export PYTHONPATH={tmp_path}\n")
-    stack = {"python": sys.executable, "libraries": {}, "cudnn": {"version": "8"}, "hook": {"path": ""}}
+    stack = {
+        "framework": "tensorflow==2.16.1",
+        "python": sys.executable,
+        "libraries": {},
+        "cudnn": {"version": "8"},
+        "hook": {"path": ""},
+    }
     return runner.run(
         stack, Account(pwd.getpwuid(os.geteuid()).pw_name, str(tmp_path), "/bin/sh"), Request(probe_timeout=timeout)
     )

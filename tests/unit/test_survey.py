@@ -45,7 +45,8 @@ def test_an_old_windows_driver_that_knows_no_compute_cap(tree):
 @pytest.mark.parametrize(
     ("texts", "expected"),
     [
-        ({}, (False, False)),
+        ({"run/systemd/system/unit": ""}, (False, False)),
+        ({}, (False, True)),  # an image build
         (
             {"proc/sys/kernel/osrelease": "5.15.1-microsoft-standard-WSL2", "run/systemd/container": "wsl"},
             (True, False),
@@ -126,7 +127,7 @@ def test_an_environment_is_read_and_never_run(tree):
             f"{site}/tensorflow/python/platform/build_info.py": info,
         }
     )
-    with pytest.raises(Fault, match="has no TensorFlow"):
+    with pytest.raises(Fault, match="has no framework"):
         environments.survey(root + "/env/bin/python", Account())
     tree({f"{site}/tensorflow-2.14.0.dist-info/METADATA": ""})
     found = environments.survey("~/env", Account("alice", root))

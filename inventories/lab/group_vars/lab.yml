@@ -3,4 +3,4 @@
 cudafit_frameworks:
   - tensorflow==2.16.1
 cudafit_packages:
-  - ipykernel
+  - matplotlib

@@ -27,3 +27,11 @@ cudafit_lock_timeout: 300
 cudafit_prefix: /opt/cudafit
 cudafit_matrix: ""
 cudafit_report_dir: reports
+cudafit_scope: system
+cudafit_jupyter: true
+cudafit_containers: false
+cudafit_proxy: ""
+cudafit_no_proxy: ""
+cudafit_ca_file: ""
+cudafit_mirror_url: ""
+cudafit_mirror_dir: mirror

@@ -5,9 +5,10 @@ argument_specs:
     options:
       cudafit_frameworks:
         description: >-
-          Requirements such as `tensorflow==2.16.1`, each given its own environment. A bare name or a range takes the
-          newest release that fits the host, and stays there. `{python: PATH}` fits a stack to an environment that you
-          already have. Empty means the stacks that the host has, else `tensorflow==2.16.1`.
+          Requirements such as `tensorflow==2.16.1`, `torch` or `jax[cuda12]`, each given its own environment. A bare
+          name or a range takes the newest release that fits the host, and stays there. `{python: PATH}` fits a stack
+          to an environment that you already have. Empty means the stacks that the host has, else
+          `tensorflow==2.16.1`.
         type: raw
         default: []
       cudafit_packages:
@@ -23,16 +24,16 @@ argument_specs:
         default: false
       cudafit_adopt:
         description: >-
-          Let cudafit add its two-file hook to an environment that it did not make, so that this finds its libraries
+          Let cudafit add its hook to an environment that it did not make, so that this finds its libraries
           in Jupyter, cron and batch jobs too.
         type: bool
         default: false
       cudafit_source:
         description: >-
-          Where the toolkit and cuDNN come from. `auto` prefers `nvidia`, then `wheels`. What a source lacks comes
-          from `wheels`.
+          Where the toolkit and cuDNN come from. `auto` prefers `nvidia`, then `wheels`, then `conda`. What a source
+          lacks comes from the next. PyTorch and JAX bring their own wheels.
         type: str
-        choices: [auto, nvidia, distro, wheels]
+        choices: [auto, nvidia, distro, wheels, conda]
         default: auto
       cudafit_toolkit:
         description: >-
@@ -96,7 +97,7 @@ argument_specs:
         default: https://pypi.org/simple
       cudafit_conda_url:
         description: >-
-          The conda-forge channel, for a Python that the host lacks.
+          The conda-forge channel, for old CUDA libraries and for a Python that the host lacks.
         type: str
         default: https://conda.anaconda.org/conda-forge
       cudafit_user:
@@ -113,13 +114,13 @@ argument_specs:
         default: root
       cudafit_profile:
         description: >-
-          Whose login shells get the first stack's CUDA_HOME, PATH and LD_LIBRARY_PATH.
+          Whose login shells get the first TensorFlow stack's CUDA_HOME, PATH and LD_LIBRARY_PATH.
         type: str
         choices: [system, user, none]
         default: system
       cudafit_memory_growth:
         description: >-
-          Set TF_FORCE_GPU_ALLOW_GROWTH, unless the user has.
+          Set TF_FORCE_GPU_ALLOW_GROWTH, and turn JAX's preallocation off, unless the user has chosen.
         type: bool
         default: true
       cudafit_verify:
@@ -140,7 +141,8 @@ argument_specs:
         default: 300
       cudafit_prefix:
         description: >-
-          Where stacks live. Environments are in `envs/<name>-<version>`.
+          Where stacks live. Environments are in `envs/<name>-<version>`. In the user scope, the default is
+          `~/.local/share/cudafit`.
         type: str
         default: /opt/cudafit
       cudafit_matrix:
@@ -153,3 +155,46 @@ argument_specs:
           Where report.json goes, on the controller.
         type: str
         default: reports
+      cudafit_scope:
+        description: >-
+          With `user`, nothing needs root: all goes under your home or `cudafit_prefix`, and fits the driver that is
+          there.
+        type: str
+        choices: [system, user]
+        default: system
+      cudafit_jupyter:
+        description: >-
+          Give each environment ipykernel and a Jupyter kernel.
+        type: bool
+        default: true
+      cudafit_containers:
+        description: >-
+          Install NVIDIA's container toolkit, and add its runtime to Docker's settings.
+        type: bool
+        default: false
+      cudafit_proxy:
+        description: >-
+          The proxy for every download, such as `http://user:password@proxy:3128`.
+        type: str
+        default: ""
+      cudafit_no_proxy:
+        description: >-
+          Hosts that are reached without the proxy, as a list or with commas.
+        type: raw
+        default: ""
+      cudafit_ca_file:
+        description: >-
+          A private certificate authority in PEM form, trusted beside the system's. It is looked for on the
+          controller, then on the host.
+        type: str
+        default: ""
+      cudafit_mirror_url:
+        description: >-
+          Where the hosts find the mirror that `playbooks/mirror.yml` fills. They then download from nowhere else.
+        type: str
+        default: ""
+      cudafit_mirror_dir:
+        description: >-
+          The directory of that mirror, on the controller.
+        type: str
+        default: mirror

@@ -6,6 +6,7 @@
         state: open
         run: "{{ __cudafit_plan.run }}"
         dead: "{{ __cudafit_plan.dead or omit }}"
+        request: "{{ __cudafit_plan.request }}"
         based_on: "{{ __cudafit_plan.based_on }}"
         intent: "{{ __cudafit_plan.ledger or omit }}"
 
@@ -25,4 +26,5 @@
 - name: Record what really changed, and release the host
   cudafit_ledger:
     state: closed
+    request: "{{ __cudafit_plan.request }}"
     run: "{{ __cudafit_plan.run }}"

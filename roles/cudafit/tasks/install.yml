@@ -1,5 +1,5 @@
 ---
-- name: Ready apt
+- name: Ready the package manager
   ansible.builtin.include_role:
     name: repository
   vars:
@@ -31,6 +31,13 @@
     cudnn_request: "{{ __cudafit_install.request }}"
   when: "'cudnn' in __cudafit_install.work"
 
+- name: Let containers use the GPU
+  ansible.builtin.include_role:
+    name: containers
+  vars:
+    containers_step: "{{ __cudafit_install.work.containers }}"
+  when: "'containers' in __cudafit_install.work"
+
 - name: Install the frameworks
   ansible.builtin.include_role:
     name: framework
@@ -44,6 +51,7 @@
     name: profile
   vars:
     profile_step: "{{ __cudafit_install.work.profile }}"
+    profile_request: "{{ __cudafit_install.request }}"
   when: "'profile' in __cudafit_install.work"
 
 - name: Prove the stacks
@@ -59,6 +67,16 @@
   ansible.builtin.set_fact:
     __cudafit_outcome: "{{ __verify_result }}"
   when: "'verify' in __cudafit_install and not __cudafit_install.result"
+
+- name: Give the profile back to the old stack, if the proof failed
+  ansible.builtin.copy:
+    dest: "{{ item.path }}"
+    content: "{{ item.content }}"
+    mode: "0644"
+  loop: "{{ __cudafit_install.work.profile.previous | default([]) }}"
+  loop_control:
+    label: "{{ item.path }}"
+  when: (__cudafit_install.result or __verify_result).status == 'broken'
 
 - name: Remove what is no longer wanted, unless the proof failed
   ansible.builtin.include_role:

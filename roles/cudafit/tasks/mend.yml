@@ -19,6 +19,7 @@
 - name: Plan what is still to be installed
   cudafit_repair_info:
     request: "{{ __cudafit_plan.request }}"
+    proxy: "{{ cudafit_proxy | default(omit) }}"
     after: "{{ __cudafit_plan.work }}"
   register: __cudafit_second
 
@@ -36,10 +37,11 @@
     __cudafit_install: "{{ __cudafit_second }}"
 
 - name: Install the running kernel's headers
-  ansible.builtin.apt:
-    name: "{{ __cudafit_second.headers }}"
-    install_recommends: false
-    lock_timeout: "{{ __cudafit_plan.request.lock_timeout }}"
+  ansible.builtin.include_role:
+    name: packages
+  vars:
+    packages_names: "{{ __cudafit_second.headers }}"
+    packages_access: "{{ __cudafit_second.access }}"
   when: __cudafit_second.headers is truthy
 
 - name: Build the module for the running kernel, which takes some minutes

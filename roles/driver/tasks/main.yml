@@ -4,18 +4,21 @@
     msg: "{{ driver_step.summary }}"
 
 - name: Install the kernel headers and the package that selects the branch
-  ansible.builtin.apt:
-    name: "{{ driver_step.first }}"
-    install_recommends: false
-    lock_timeout: "{{ driver_request.lock_timeout }}"
+  ansible.builtin.include_role:
+    name: packages
+  vars:
+    packages_names: "{{ driver_step.first }}"
+    packages_access: "{{ driver_step.access }}"
+    packages_replace: true
   when: driver_step.first is truthy
 
 - name: Install the driver
-  ansible.builtin.apt:
-    name: "{{ driver_step.packages }}"
-    install_recommends: false
-    allow_downgrade: true
-    lock_timeout: "{{ driver_request.lock_timeout }}"
+  ansible.builtin.include_role:
+    name: packages
+  vars:
+    packages_names: "{{ driver_step.packages }}"
+    packages_access: "{{ driver_step.access }}"
+    packages_replace: true
   when: driver_step.packages is truthy
 
 - name: Keep nouveau from taking the GPU
@@ -30,7 +33,8 @@
     label: "{{ item.path }}"
 
 - name: Put that into the initramfs
-  ansible.builtin.command: update-initramfs -u
+  ansible.builtin.command:
+    argv: "{{ driver_step.access.initramfs }}"
   changed_when: true
   when: driver_step.initramfs
 

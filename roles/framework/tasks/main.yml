@@ -9,8 +9,11 @@
     prefix: "{{ framework_request.prefix }}"
     index_url: "{{ framework_request.index_url }}"
     conda_url: "{{ framework_request.conda_url }}"
+    request: "{{ framework_request }}"
+    proxy: "{{ cudafit_proxy | default(omit) }}"
 
 - name: Let each stack find its own libraries
   cudafit_links:
     stacks: "{{ framework_step.stacks }}"
     prefix: "{{ framework_request.prefix }}"
+    request: "{{ framework_request }}"

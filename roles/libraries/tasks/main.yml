@@ -4,11 +4,11 @@
     msg: "{{ libraries_step.summary }}"
 
 - name: Install the packages that the plan chose
-  ansible.builtin.apt:
-    name: "{{ libraries_step.packages }}"
-    install_recommends: false
-    fail_on_autoremove: true
-    lock_timeout: "{{ libraries_request.lock_timeout }}"
+  ansible.builtin.include_role:
+    name: packages
+  vars:
+    packages_names: "{{ libraries_step.packages }}"
+    packages_access: "{{ libraries_step.access }}"
   when: libraries_step.packages is truthy
 
 - name: Download and unpack the wheels that the plan chose
@@ -16,4 +16,13 @@
     wheels: "{{ libraries_step.wheels }}"
     prefix: "{{ libraries_request.prefix }}"
     index_url: "{{ libraries_request.index_url }}"
+    request: "{{ libraries_request }}"
+    proxy: "{{ cudafit_proxy | default(omit) }}"
   when: libraries_step.wheels is truthy
+
+- name: Download and unpack the conda packages that the plan chose
+  cudafit_conda:
+    packages: "{{ libraries_step.conda }}"
+    request: "{{ libraries_request }}"
+    proxy: "{{ cudafit_proxy | default(omit) }}"
+  when: libraries_step.conda is truthy

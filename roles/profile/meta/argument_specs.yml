@@ -7,3 +7,6 @@ argument_specs:
         description: The profile step of the plan.
         type: dict
         required: true
+      profile_request:
+        description: The checked cudafit variables, from the plan.
+        type: dict

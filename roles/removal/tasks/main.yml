@@ -2,29 +2,32 @@
 - name: List what nothing needs any more
   cudafit_removal_info:
     keep: "{{ removal_step.keep | default(omit) }}"
+    containers: "{{ removal_step.containers | default(omit) }}"
     thorough: "{{ removal_step.thorough }}"
+    request: "{{ removal_request }}"
   register: __removal_plan
 
-- name: Purge the packages that cudafit brought
-  ansible.builtin.apt:
-    name: "{{ __removal_plan.removal.purge }}"
-    state: absent
-    purge: true
-    lock_timeout: "{{ removal_request.lock_timeout }}"
-  when: __removal_plan.removal.purge is truthy
+- name: Take cudafit's part out of Docker's settings and dnf's locks
+  cudafit_edits:
+    undo: "{{ __removal_plan.removal.edits }}"
+  when: __removal_plan.removal.edits is truthy
 
-- name: Remove those whose configuration was there before
-  ansible.builtin.apt:
-    name: "{{ __removal_plan.removal.remove }}"
-    state: absent
-    lock_timeout: "{{ removal_request.lock_timeout }}"
-  when: __removal_plan.removal.remove is truthy
+- name: Have Docker read its settings, which stops no container
+  ansible.builtin.systemd_service:
+    name: docker.service
+    state: reloaded
+  when: __removal_plan.removal.reload
+
+- name: Remove the packages that cudafit brought
+  ansible.builtin.include_tasks: "{{ __removal_plan.access.manager }}.yml"
 
 - name: Restore the files and remove the directories
   cudafit_undo:
     removal: "{{ __removal_plan.removal }}"
+    request: "{{ removal_request }}"
 
 - name: Let nouveau back into the initramfs
-  ansible.builtin.command: update-initramfs -u
+  ansible.builtin.command:
+    argv: "{{ __removal_plan.access.initramfs }}"
   changed_when: true
   when: __removal_plan.removal.initramfs

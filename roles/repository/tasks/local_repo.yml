@@ -9,7 +9,9 @@
 - name: Unpack its repository
   ansible.builtin.apt:
     deb: "{{ repository_step.local_repo.copy_to }}"
+    install_recommends: false
     lock_timeout: "{{ repository_request.lock_timeout }}"
+  environment: "{{ repository_step.access.environment }}"
 
 - name: Let apt trust its keyring
   ansible.builtin.copy:

@@ -1,7 +1,7 @@
 ---
 argument_specs:
   main:
-    short_description: Prove each stack with real TensorFlow
+    short_description: Prove each stack with its real framework
     options:
       verify_stacks:
         description: The records of the stacks, from the plan.

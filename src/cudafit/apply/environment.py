@@ -2,8 +2,9 @@
 
 import os
 import pwd
+from typing import List
 
-from .. import files, paths, process
+from .. import files, frameworks, paths, process, versions
 from ..findings import Json
 from ..survey import environments
 from . import tools
@@ -11,16 +12,28 @@ from . import tools
 _MARKER = "/cudafit.json"
 
 
+def finished(record: Json) -> List[str]:
+    """The requirements with which it was last built. A user may own that file, so it can hold anything."""
+    lines = files.read_json(record["path"] + _MARKER)
+    return lines if isinstance(lines, list) else []
+
+
+def _has_cudnn(stack: Json, installed: Json) -> bool:
+    version = installed.get(f"nvidia-cudnn-cu{versions.major(stack['cuda'])}", "0")
+    return versions.within(version, stack["needs"]["cudnn_min"], stack["needs"]["cudnn_below"])
+
+
 def is_whole(stack: Json) -> bool:
     """Whether the environment was finished, and still has its interpreter, its framework and its other packages."""
     record = stack["environment"]
     if not record["ours"]:
         return True
-    installed = environments.distributions(record["site"])
+    installed, framework = environments.distributions(record["site"]), frameworks.of(stack["framework"])
     return (
         os.path.exists(stack["python"])
         and files.read_json(record["path"] + _MARKER) == record["requirements"]
-        and installed.get("tensorflow") == stack["version"]
+        and installed.get(framework.name) == stack["version"]
+        and (not framework.bundled or _has_cudnn(stack, installed))
         and all(environments.project(line) in installed for line in record["requirements"] if ";" not in line)
     )
 
@@ -28,7 +41,8 @@ def is_whole(stack: Json) -> bool:
 def _directory_of(owner: str, path: str) -> None:
     os.makedirs(path, exist_ok=True)
     account = pwd.getpwnam(owner)
-    os.chown(path, account.pw_uid, account.pw_gid)
+    if account.pw_uid != os.stat(path).st_uid:
+        os.chown(path, account.pw_uid, account.pw_gid)
 
 
 def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> None:
@@ -47,8 +61,7 @@ def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> None:
         tools.run_uv(uv, arguments, index_url, cache, owner)
     # Compiled now, since users cannot write bytecode into an environment of root's.
     arguments = ["pip", "install", "--python", stack["python"], "--compile-bytecode"]
-    arguments += ["--", *record["requirements"], *record["bounds"]]
-    tools.run_uv(uv, arguments, index_url, cache, owner)
+    tools.prefer_wheels(uv, arguments, [*record["requirements"], *record["bounds"]], index_url, cache, owner)
     process.as_user(owner, lambda: _finish(record))
     files.remove(paths.cache(prefix))
 

@@ -5,21 +5,24 @@ import inspect
 import os
 from typing import Dict, List, Sequence
 
-from .. import files, paths, process, profile, versions
+from .. import files, frameworks, paths, process, versions
 from ..findings import Json
-from . import preload
+from . import activation, preload
 
 HOOK_MODULE = "_cudafit_preload"
 _WSL_DRIVER = ("libdxcore.so", "libcuda.so.1", "libnvidia-ml.so.1")
-SNIPPET = "/env.sh"
 LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
 _DISTRO_LIBDEVICE = "/usr/lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"
 
 
-def _wheel_roots(prefix: str, part: Json) -> List[str]:
-    return [
-        root for wheel in part["wheels"] for root in glob.glob(glob.escape(paths.wheel(prefix, wheel)) + "/nvidia/*")
-    ]
+def _roots(prefix: str, stack: Json, name: str) -> List[str]:
+    """The directories with a lib/ that a part has from conda and from wheels."""
+    part = stack[name]
+    sites = (
+        [stack["environment"]["site"]] if part.get("bundled") else [paths.wheel(prefix, one) for one in part["wheels"]]
+    )
+    wheels = [root for site in sites for root in sorted(glob.glob(glob.escape(site) + "/nvidia/*"))]
+    return [paths.conda(prefix, record) for record in part.get("conda", [])] + wheels
 
 
 def _libraries(directories: Sequence[str], patterns: Sequence[str]) -> Dict[str, str]:
@@ -36,25 +39,26 @@ def _libraries(directories: Sequence[str], patterns: Sequence[str]) -> Dict[str,
 def targets(prefix: str, stack: Json) -> Dict[str, str]:
     """Each link of the stack's home, and the file that it leads to."""
     toolkit, cuda = stack["toolkit"], versions.major(stack["cuda"])
-    roots = _wheel_roots(prefix, toolkit)
+    roots = _roots(prefix, stack, "toolkit")
     directories = [root + "/lib" for root in roots]
     if toolkit["source"] == "nvidia":
         roots.append(paths.toolkit(toolkit["version"]))
         directories += [roots[-1] + "/lib64", roots[-1] + "/extras/CUPTI/lib64"]
     elif toolkit["source"] == "distro":
         roots.append("/usr")
-        directories.append(paths.SYSTEM_LIBRARIES)
+        directories += paths.SYSTEM_LIBRARIES
     patterns = [f"lib{name}.so.{number}" for name, number in stack["libraries"].items()]
     patterns += [f"lib{name}.so.{cuda}*" for name in ("cublasLt", "nvJitLink", "nvrtc", "nvrtc-builtins", "cupti")]
-    found = _libraries(directories, patterns + ["libnccl.so.2", "libnvshmem_host.so.3"])
+    found = _libraries(directories, patterns + ["libnccl.so.2", "libnvshmem_host.so.3", "libcufile.so.0"])
 
-    cudnn = [root + "/lib" for root in _wheel_roots(prefix, stack["cudnn"])]
-    cudnn += [] if stack["cudnn"]["wheels"] else [paths.SYSTEM_LIBRARIES]
+    cudnn = [root + "/lib" for root in _roots(prefix, stack, "cudnn")]
+    cudnn += paths.SYSTEM_LIBRARIES if stack["cudnn"]["packages"] else []
     found.update(_libraries(cudnn, [f"libcudnn*.so.{versions.major(stack['cudnn']['version'])}"]))
 
     others = {name: [f"{root}/{name}" for root in roots] for name in ("bin/ptxas", "bin/nvlink", "bin/nvcc", LIBDEVICE)}
+    others[LIBDEVICE][:0] = [root + "/lib/libdevice.10.bc" for root in roots]  # conda's
     others[LIBDEVICE] += [_DISTRO_LIBDEVICE] if toolkit["source"] == "distro" else []
-    if toolkit["source"] == "nvidia":
+    if toolkit["source"] == "nvidia" or toolkit.get("bundled"):
         del others["bin/nvcc"]  # that one finds its toolkit by the path that it was started with
     if stack["wsl"]:
         # cuDNN 8 opens the driver as libcuda.so, which WSL's loader cache lacks, and looks beside itself.
@@ -64,52 +68,44 @@ def targets(prefix: str, stack: Json) -> Dict[str, str]:
     return found
 
 
-def snippet_settings(stack: Json) -> Json:
-    """The arguments of `profile.render` for a stack."""
-    home, toolkit = stack["home"], stack["toolkit"]
-    cuda_home = paths.toolkit(toolkit["version"]) if toolkit["source"] == "nvidia" else home
-    libraries = [cuda_home + "/lib64"]
-    if cuda_home != home and (toolkit["wheels"] or stack["cudnn"]["wheels"]):
-        libraries.append(home + "/lib64")
-    return {
-        "cuda_home": cuda_home,
-        "programs": [cuda_home + "/bin"],
-        "libraries": libraries + ([paths.WSL_LIBRARIES] if stack["wsl"] else []),
-        "memory_growth": stack["memory_growth"],
-    }
-
-
 def _links_on_disk(home: str) -> Dict[str, str]:
     found = (os.path.join(directory, name) for directory, _, names in os.walk(home) for name in names)
     return {os.path.relpath(path, home): os.readlink(path) if os.path.islink(path) else "" for path in found}
 
 
-def _snippet(stack: Json) -> str:
-    return profile.render(**snippet_settings(stack)) + profile.xla_lines(stack["home"])
+def _own_files(stack: Json) -> List[str]:
+    home = stack["home"] + "/"
+    return [path[len(home) :] for path in activation.texts(stack) if path.startswith(home)]
 
 
 def is_current(prefix: str, stack: Json) -> bool:
-    wanted = {**targets(prefix, stack), SNIPPET[1:]: ""}
-    return _links_on_disk(stack["home"]) == wanted and files.read(stack["home"] + SNIPPET) == _snippet(stack)
+    wanted = {**targets(prefix, stack), **dict.fromkeys(_own_files(stack), "")}
+    texts_hold = all(files.read(path) == text for path, text in activation.texts(stack).items())
+    return _links_on_disk(stack["home"]) == wanted and texts_hold
 
 
 def _write_links(prefix: str, stack: Json) -> None:
     """Change link by link, so that a job which starts meanwhile finds every library."""
     home, wanted = stack["home"], targets(prefix, stack)
-    os.makedirs(home, exist_ok=True)
     for name, target in wanted.items():
         os.makedirs(os.path.dirname(f"{home}/{name}"), exist_ok=True)
         files.link(f"{home}/{name}", target)
-    for name in set(_links_on_disk(home)) - set(wanted) - {SNIPPET[1:]}:
+    for name in set(_links_on_disk(home)) - set(wanted) - set(_own_files(stack)):
         files.remove(f"{home}/{name}")
-    files.write(home + SNIPPET, _snippet(stack))
+    for path, text in activation.texts(stack).items():
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        files.write(path, text, 0o755 if path == home + paths.RUN else 0o644)
 
 
 def _hook_files(stack: Json) -> Dict[str, str]:
+    framework, path = frameworks.of(stack["framework"]), stack["hook"]["path"]
     first = [f"{paths.WSL_LIBRARIES}/{name}" for name in _WSL_DRIVER if stack["wsl"]]
-    call = f"import {HOOK_MODULE}; {HOOK_MODULE}.install({stack['home']!a}, {first!a}, {stack['memory_growth']})\n"
-    path = stack["hook"]["path"]
-    return {f"{os.path.dirname(path)}/{HOOK_MODULE}.py": inspect.getsource(preload), path: call}
+    arguments = (stack["home"], first, framework.growth if stack["memory_growth"] else {}, framework.name)
+    return {
+        f"{os.path.dirname(path)}/{HOOK_MODULE}.py": inspect.getsource(preload),
+        path: f"import {HOOK_MODULE}; {HOOK_MODULE}.install{arguments!a}\n",
+        **(activation.conda_hooks(stack) if stack["hook"].get("conda") else {}),
+    }
 
 
 def hook_is_current(stack: Json) -> bool:
@@ -121,6 +117,7 @@ def _write_hook(stack: Json) -> None:
 
     def write_all() -> None:
         for path, text in texts.items():
+            os.makedirs(os.path.dirname(path), exist_ok=True)
             files.write(path, text)
 
     process.as_user(stack["hook"]["owner"], write_all)
@@ -143,5 +140,8 @@ def remove_hook(hook: Json) -> None:
     def remove_all() -> None:
         for path in [hook["path"], *glob.glob(f"{site}/{HOOK_MODULE}.py"), *glob.glob(f"{site}/*/{HOOK_MODULE}.*.pyc")]:
             files.remove(path)
+        for path in activation.conda_hook_paths(hook["conda"]) if hook.get("conda") else []:
+            files.remove(path)
+            files.remove_empty([os.path.dirname(path), hook["conda"] + "/etc/conda", hook["conda"] + "/etc"])
 
     process.as_user(hook["owner"], remove_all)

@@ -6,18 +6,25 @@ import tarfile
 import zipfile
 from typing import Optional, Sequence
 
-from .. import download, files, process
+from .. import architectures, download, files, network, process
 from ..findings import Fault
 from ..index import pypi
 
 UV_VERSION = "0.13.15"
-UV_SHA256 = "58264a947daa2a6da71cd7d63542c0cb3369e70aec905fa13d936d7c67c93b28"
+UV_SHA256 = {
+    "x86_64": "58264a947daa2a6da71cd7d63542c0cb3369e70aec905fa13d936d7c67c93b28",
+    "aarch64": "90cdd39dec3db716a6cfcc3b90747c380c47ec5b5996f3c68df472f58ec34e77",
+}
 MICROMAMBA_VERSION = "2.9.0"
-MICROMAMBA_SHA256 = "8761c382127e6363bd9e0a2451aa3ef90d071a79133f736e2f759a3bf13040dd"
+MICROMAMBA_SHA256 = {
+    "x86_64": "8761c382127e6363bd9e0a2451aa3ef90d071a79133f736e2f759a3bf13040dd",
+    "aarch64": "e705ffeed90ce0659eb546e4b1e1028c9eaf0bc9cc854867b19ac5ce0ba5852f",
+}
 
 
-def micromamba_url(conda_url: str) -> str:
-    return f"{conda_url}/linux-64/micromamba-{MICROMAMBA_VERSION}-0.tar.bz2"
+def micromamba_file(architecture: str) -> str:
+    """Its place in the channel."""
+    return f"{architectures.ALL[architecture].conda}/micromamba-{MICROMAMBA_VERSION}-0.tar.bz2"
 
 
 def uv(directory: str, index_url: str) -> str:
@@ -25,7 +32,7 @@ def uv(directory: str, index_url: str) -> str:
     path = f"{directory}/uv-{UV_VERSION}"
     if not os.path.exists(path):
         body = io.BytesIO()
-        pypi.save(index_url, "uv", UV_VERSION, UV_SHA256, body)
+        pypi.save(index_url, "uv", UV_VERSION, UV_SHA256[architectures.own()], body)
         with zipfile.ZipFile(body) as archive:
             os.makedirs(directory, exist_ok=True)
             files.write(path, archive.read(f"uv-{UV_VERSION}.data/scripts/uv"), 0o755)
@@ -35,8 +42,8 @@ def uv(directory: str, index_url: str) -> str:
 def micromamba(directory: str, conda_url: str) -> str:
     path = f"{directory}/micromamba-{MICROMAMBA_VERSION}"
     if not os.path.exists(path):
-        body = io.BytesIO()
-        download.save(micromamba_url(conda_url), "cudafit_conda_url", body, MICROMAMBA_SHA256)
+        body, own = io.BytesIO(), architectures.own()
+        download.save(f"{conda_url}/{micromamba_file(own)}", "cudafit_conda_url", body, MICROMAMBA_SHA256[own])
         with tarfile.open(fileobj=body) as archive:
             program = archive.extractfile("bin/micromamba")
             assert program is not None  # the checksum fixes the content
@@ -45,9 +52,10 @@ def micromamba(directory: str, conda_url: str) -> str:
     return path
 
 
-def _succeed(what: str, result: process.Result) -> None:
+def succeed(what: str, result: process.Result) -> str:
     if result.status != 0:
         raise Fault("step-failed", f"{what} failed: {result.last_words(12)}", "Remove that cause, and run again.")
+    return result.out
 
 
 def run_uv(program: str, arguments: Sequence[str], index_url: str, cache: str, user: Optional[str] = None) -> None:
@@ -61,7 +69,32 @@ def run_uv(program: str, arguments: Sequence[str], index_url: str, cache: str, u
         UV_PYTHON_DOWNLOADS="never",
         UV_HTTP_TIMEOUT="180",
     )
-    _succeed("uv " + " ".join(arguments[:2]), process.run([program, "--quiet", *arguments], None, settings, user))
+    succeed("uv " + " ".join(arguments[:2]), process.run([program, "--quiet", *arguments], None, settings, user))
+
+
+def prefer_wheels(
+    program: str,
+    arguments: Sequence[str],
+    wanted: Sequence[str],
+    index_url: str,
+    cache: str,
+    user: Optional[str] = None,
+) -> None:
+    """uv alone would compile the newest numpy or h5py where that has no wheel for an old glibc."""
+    try:
+        run_uv(program, [*arguments, "--only-binary", ":all:", "--", *wanted], index_url, cache, user)
+    except Fault as fault:
+        if "No solution found" not in fault.evidence and "wheel" not in fault.evidence:
+            raise
+        run_uv(program, [*arguments, "--", *wanted], index_url, cache, user)
+
+
+def run_micromamba(arguments: Sequence[str], conda_url: str, directory: str, cache: str, **variables: str) -> str:
+    os.makedirs(cache, exist_ok=True)
+    command = [micromamba(directory, conda_url), *arguments, "--yes", "--quiet", "--no-rc", "--override-channels"]
+    command += ["--channel", conda_url, *(["--ssl-verify", network.bundle()] if network.bundle() else [])]
+    settings = process.environment(HOME=cache, MAMBA_ROOT_PREFIX=cache, **variables)
+    return succeed(f"Getting {arguments[-1]} from {conda_url}", process.run(command, None, settings))
 
 
 def conda_python(path: str, version: str, conda_url: str, directory: str, cache: str) -> str:
@@ -69,11 +102,6 @@ def conda_python(path: str, version: str, conda_url: str, directory: str, cache:
     done = path + "/.cudafit-complete"
     if not (os.path.exists(done) and os.path.exists(path + "/bin/python")):
         files.remove(path)
-        os.makedirs(cache, exist_ok=True)
-        certificates = os.environ.get("SSL_CERT_FILE", download.SYSTEM_CERTIFICATES)
-        command = [micromamba(directory, conda_url), "create", "--yes", "--quiet", "--no-rc", "--prefix", path]
-        command += ["--override-channels", "--channel", conda_url, "--ssl-verify", certificates, f"python={version}"]
-        settings = process.environment(HOME=cache, MAMBA_ROOT_PREFIX=cache)
-        _succeed(f"Installing Python {version} from {conda_url}", process.run(command, None, settings))
+        run_micromamba(["create", "--prefix", path, f"python={version}"], conda_url, directory, cache)
         files.write(done, "")
     return path + "/bin/python"

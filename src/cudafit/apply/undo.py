@@ -1,8 +1,6 @@
-"""The part of a removal that is not apt's: files, trees, hooks and login lines, and then the ledger's own entry."""
+"""The part of a removal that is no package: files, trees, hooks and login lines, and then the ledger's own entry."""
 
-import contextlib
 import functools
-import os
 import pwd
 
 from .. import files, paths, process, profile
@@ -19,14 +17,17 @@ def _exists(user: str) -> bool:
     return True
 
 
-def undo(work: Json) -> None:
+def undo(work: Json, state: paths.State) -> None:
     """Each part may be repeated, and the ledger forgets only at the end, so an interrupted removal can be run again."""
-    ledger = ledgers.load()
+    ledger = ledgers.load(state.ledger)
     for record in work["logins"]:
         login = record["login"]
         if _exists(login["user"]):
             process.as_user(
-                login["user"], functools.partial(profile.remove_line, login["path"], record["path"], login["created"])
+                login["user"],
+                functools.partial(
+                    profile.remove_line, login["path"], record["path"], login["created"], login.get("directories", [])
+                ),
             )
     for hook in work["hooks"]:
         if _exists(hook["owner"]):
@@ -44,20 +45,20 @@ def undo(work: Json) -> None:
     ledger["stacks"] = [stack for stack in ledger["stacks"] if stack["name"] not in work["stacks"]]
     if work["cuda_link"]:
         cuda_link.give_back(ledger["cuda_link"], work["cuda_link"], finished=not ledger["stacks"])
+    ledger["edits"] = {path: before for path, before in ledger["edits"].items() if path not in work.get("edits", [])}
     ledger.update(dict.fromkeys(work["records"]), retired=[])
     ledger["packages"] = {
         name: claim
         for name, claim in ledger["packages"].items()
-        if name not in [*work["purge"], *work["remove"], *work["left"]]
+        if name not in [*work["purge"], *work["remove"], *work["left"], *work.get("keys", [])]
     }
     if ledger["stacks"] or ledger["aside"]:
-        files.write_json(paths.LEDGER, ledger)
+        files.write_json(state.ledger, ledger)
         return
-    for directory in sorted(ledger["directories"], reverse=True):
-        with contextlib.suppress(OSError):  # it holds something of someone else's
-            os.rmdir(directory)
-    if ledger["driver"]:
-        files.write_json(paths.LEDGER, {**ledger, "cuda_link": None})
-        files.remove(paths.PROOF)
+    files.remove_empty(ledger["directories"])
+    if ledger["driver"] or ledger["containers"]:
+        files.write_json(state.ledger, {**ledger, "cuda_link": None})
+        files.remove(state.proof)
     else:
-        files.remove(paths.STATE)
+        files.remove(state.directory)
+        files.remove_empty(ledger["directories"])  # a user's ledger lay in one of them

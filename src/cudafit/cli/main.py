@@ -2,14 +2,16 @@
 
 import argparse
 import io
+import itertools
 import json
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from ..findings import FORMAT, Fault
 from ..report import text
-from . import doctor, explain, plan
+from . import doctor, explain, plan, run
 
 REFUSED = 2
 
@@ -20,9 +22,9 @@ class Parser(argparse.ArgumentParser):
 
 
 def parser() -> Parser:
-    top = Parser(prog="cudafit", description="Fit the NVIDIA driver, CUDA and cuDNN to a TensorFlow version.")
+    top = Parser(prog="cudafit", description="Fit the NVIDIA driver, CUDA and cuDNN to TensorFlow, PyTorch or JAX.")
     commands = top.add_subparsers(dest="command", required=True)
-    for command in (plan, doctor, explain):
+    for command in (plan, doctor, explain, run):
         name = command.__name__.rpartition(".")[2]
         sub = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         sub.add_argument("--json", action="store_true", help="print one JSON document")
@@ -39,10 +41,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         options = parser().parse_args(arguments)
         status, document, lines = options.run(options)
     except Fault as fault:
-        if "--json" in arguments:
+        if "--json" in itertools.takewhile("--".__ne__, arguments):
             print(json.dumps({"format": FORMAT, "error": {"cause": fault.cause, "message": str(fault)}}, indent=1))
         else:
             print("\n".join(text.findings([fault.finding()])), file=sys.stderr)
         return REFUSED
-    print(json.dumps(document, indent=1) if options.json else text.printable("\n".join(lines)))
+    try:
+        print(json.dumps(document, indent=1) if options.json else text.printable("\n".join(lines)), flush=True)
+    except BrokenPipeError:  # as under `| head`. Python would try again at its exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return int(status)

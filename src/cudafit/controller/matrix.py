@@ -4,7 +4,9 @@ from pathlib import Path
 
 import yaml
 
+from .. import frameworks
 from ..findings import Fault, Json
+from ..plan.needs import builds
 
 SHIPPED = Path(__file__).parent.parent / "matrix.yml"
 _PARTS = (
@@ -31,9 +33,16 @@ def load(path: str = "") -> Json:
     missing = [part for part in _PARTS if not isinstance(matrix, dict) or not matrix.get(part)]
     if missing:
         raise Fault("bad-request", f"The matrix {file} lacks {', '.join(missing)}.", _FIX)
-    for version, row in matrix["tensorflow"].items():
-        whole = isinstance(row, dict) and all(name in row for name in _ROW)
-        if not whole or not all(isinstance(text, str) for text in [version, row["cuda"], row["cudnn"], *row["python"]]):
-            raise Fault("bad-request", f"Row {version} of {file} needs {', '.join(_ROW)}, with versions as text.", _FIX)
-        row.setdefault("wheels", {})
+    for name in frameworks.ALL:
+        if name not in matrix:  # a copy from before cudafit served it
+            matrix.update({part: value for part, value in load().items() if part in (name, name + "_rules")})
+        for version in matrix[name]:
+            for row in builds(matrix, name, version):
+                _check(row, version, file)
     return dict(matrix)
+
+
+def _check(row: Json, version: str, file: Path) -> None:
+    whole = isinstance(row, dict) and all(name in row for name in _ROW)
+    if not whole or not all(isinstance(text, str) for text in [version, row["cuda"], row["cudnn"], *row["python"]]):
+        raise Fault("bad-request", f"Row {version} of {file} needs {', '.join(_ROW)}, with versions as text.", _FIX)

@@ -9,10 +9,13 @@ from ansible.plugins.action import ActionBase
 
 from .. import lease
 from ..findings import Fault, Json, finding
+from ..index import local_repo
+from ..plan import systems
 from ..request import Request
 from . import matrix, variables
 
 _NO_SUDO = re.compile(r"sudo|privilege escalation|become password", re.I)
+_OLD_PYTHON = re.compile(r"future feature annotations|requires (a minimum of )?Python|SyntaxError")
 
 
 def plain(value: Any) -> Any:
@@ -29,22 +32,37 @@ def _fault_of(message: str) -> Fault:
     if _NO_SUDO.search(message):
         fix = (
             "Log in as an account that may use sudo, and add -K if it asks for a password. "
-            "Where sudo is sudo-rs, as on Ubuntu 26.04, also set ansible_become_exe: sudo.ws."
+            "Where sudo is sudo-rs, as on Ubuntu 26.04, also set ansible_become_exe: sudo.ws. "
+            "To install without root, set cudafit_scope: user."
         )
         return Fault("no-sudo", f"cudafit cannot become root: {told}", fix)
-    return Fault(
-        "survey-failed", f"The survey did not run: {told}", "Check that the host has /usr/bin/python3, 3.8 or later."
-    )
+    if _OLD_PYTHON.search(message):
+        fix = "ansible-core 2.16 is the last that can manage it. Run `CUDAFIT_ANSIBLE=2.16 scripts/provision`."
+        return Fault(
+            "survey-failed", "The host's Python is older than 3.8, as on CentOS 7, RHEL 8 and Ubuntu 18.04.", fix
+        )
+    fix = "Check that the host has /usr/bin/python3, or name its Python in ansible_python_interpreter."
+    return Fault("survey-failed", f"The survey did not run: {told}", fix)
 
 
 class SurveyAction(ActionBase):  # type: ignore[misc]
+    takes_matrix = True
+    proxy = ""  # with its password, which the request lacks
+
     def ask(self, request: Request, task_vars: Json) -> Json:
         """The module's answer, with what the role needs to go on."""
         raise NotImplementedError
 
     def arguments(self, given: Json) -> Json:
         """For a task that gives its own options."""
-        return {**given, "matrix": matrix.load(given["request"]["matrix"])} if "request" in given else given
+        return {**given, "matrix": matrix.load(given["request"]["matrix"])} if self.takes_matrix else given
+
+    def plan_arguments(self, request: Request) -> Json:
+        arguments: Json = {"request": request._asdict(), "matrix": matrix.load(request.matrix), "proxy": self.proxy}
+        file = os.path.abspath(os.path.expanduser(request.cudnn_local_repo))
+        if request.cudnn_local_repo and os.path.isfile(file):
+            arguments["local_repo"] = {**local_repo.read(file), "on_controller": self._connection.transport != "local"}
+        return arguments
 
     def call(self, module: str, arguments: Json, task_vars: Json) -> Json:
         try:
@@ -77,6 +95,9 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
                 name: plain(self._templar.template(task_vars[name])) for name in task_vars if variables.is_ours(name)
             }
             request = variables.parse(named)
+            self.proxy = str(named.get("cudafit_proxy") or "").strip()
+            if getattr(self._connection._shell, "_IS_WINDOWS", False):
+                raise Fault("unsupported-os", "cudafit does not serve Windows itself.", systems.WINDOWS)
             plan = self.ask(request, task_vars)
             run = lease.identify(os.getppid())  # each task runs in a child of ansible-playbook
             holder = plan.pop("lease", None)
@@ -98,4 +119,4 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
         if self._task.check_mode and "steps" in plan:
             result = {"status": "planned", "findings": plan.get("before", [])}
             plan.update(due=False, changed=bool(plan["steps"]), result=result)
-        return {**plan, "request": request._asdict(), "run": run, "dead": holder["run"] if holder else None}
+        return {"request": request._asdict(), **plan, "run": run, "dead": holder["run"] if holder else None}

@@ -8,8 +8,8 @@ from typing import Any
 
 import yaml
 
-from .. import requirement
-from ..findings import Fault
+from .. import network, requirement
+from ..findings import Fault, redacted
 from ..request import CHOICES, Request
 
 PREFIX = "cudafit_"
@@ -109,10 +109,40 @@ def _seconds(value: Any) -> int:
 
 def _prefix(value: Any) -> str:
     # The loader splits at colons and semicolons and expands dollar signs, and activate scripts do not quote the rest.
-    path = os.path.normpath(_matching(r"/[^:;$`\"\\]*", 'an absolute path without : ; $ ` " or \\')(_text(value)))
-    if path.strip("/") in ("", "usr", "usr/local", "opt", "etc", "var", "home", "bin", "lib", "tmp", "root", "srv"):
+    path = os.path.normpath(_matching(r"~?/[^:;$`\"\\]*", 'an absolute path without : ; $ ` " or \\')(_text(value)))
+    if path.strip("/") in (
+        "",
+        "usr",
+        "usr/local",
+        "opt",
+        "etc",
+        "var",
+        "home",
+        "bin",
+        "lib",
+        "tmp",
+        "root",
+        "srv",
+        "~",
+    ):
         raise _Wrong("a directory of cudafit's own, such as /opt/cudafit")
-    return "/" + path.lstrip("/")
+    return path if path.startswith("~/") else "/" + path.lstrip("/")
+
+
+def _proxy(value: Any) -> str:
+    kind = "an address such as http://user:password@proxy:3128, with any @ / # ? or quote of the password as %XX"
+    return redacted(_matching(r"https?://([\w.~%!$&()*+,;=:-]+@)?[\w.:\[\]-]+/?", kind)(value))
+
+
+def _hosts(value: Any) -> str:
+    listed = value.split(",") if isinstance(value, str) else _items(value)
+    return ",".join(_matching(r"[\w.:*/\[\]-]+", "a list of host names")(item) for item in listed if str(item).strip())
+
+
+def _authority(value: Any) -> str:
+    """The content of a file that the controller has. Any other path is the host's."""
+    path = _text(value)
+    return network.certificates(path) if os.path.isfile(os.path.expanduser(path)) else path
 
 
 _URL = _matching(
@@ -137,6 +167,10 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "repo_url": _URL,
     "index_url": _URL,
     "conda_url": _URL,
+    "mirror_url": _URL,
+    "proxy": _proxy,
+    "no_proxy": _hosts,
+    "ca_file": _authority,
     "keyring_checksum": _matching(
         r"[0-9a-f]{64}", "a SHA-256 of 64 hex digits", lambda text: text.lower().removeprefix("sha256:")
     ),
@@ -170,9 +204,13 @@ def parse(variables: Mapping[str, Any]) -> Request:
         try:
             values[field] = _READERS[field](value)
         except _Wrong as wrong:
-            shown = re.sub(r"://.*@", "://***@", repr(value)[: 2 * LONGEST_TEXT])
+            shown = "not valid" if field == "proxy" else re.sub(r"://.*@", "://***@", repr(value)[: 2 * LONGEST_TEXT])
             shown = shown if len(shown) < 80 else shown[:77] + "..."
             raise Fault(
                 "bad-request", f"{name} is {shown}.", f"It must be {wrong}" + "." * (not str(wrong).endswith("?"))
             ) from None
-    return Request(**values)
+    request = Request(**values)
+    if request.prefix.startswith("~") and request.scope != "user":
+        fix = "Give an absolute path, or set cudafit_scope: user."
+        raise Fault("bad-request", f"cudafit_prefix is {request.prefix}, and cudafit_scope is system.", fix)
+    return request

@@ -74,6 +74,11 @@ CAUSES = {
         "Install the other flavour of the driver, and reboot.",
         PROVISION + " -e cudafit_reboot=true",
     ),
+    "wsl-1": Cause(
+        "This is WSL 1, which has no Linux kernel and cannot use a GPU.",
+        "In Windows, run `wsl --set-version NAME 2`, with the name that `wsl --list` shows.",
+        shown=ON_HOST,
+    ),
     "wsl-driver-conflict": Cause(
         "A Linux driver is installed under WSL, where it hides the one that Windows provides.",
         "Purge the Linux driver's packages, and run `wsl --shutdown` in Windows.",
@@ -93,7 +98,7 @@ CAUSES = {
     "container-runtime-missing": Cause(
         "The container was not given the GPU and its driver.",
         "Install NVIDIA's container toolkit on the host, and start the container with --gpus all.",
-        "sudo nvidia-ctk runtime configure --runtime=docker && sudo systemctl restart docker",
+        PROVISION + " -e cudafit_containers=true && sudo systemctl restart docker",
         shown=ON_HOST,
     ),
     "library-impostor": Cause(

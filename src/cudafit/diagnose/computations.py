@@ -1,4 +1,4 @@
-"""Judging the upper rungs of the probe: did TensorFlow use every GPU, and get the right answers?"""
+"""Judging the upper rungs of the probe: did the framework use every GPU, and get the right answers?"""
 
 import signal
 from typing import Iterator
@@ -21,14 +21,14 @@ def _of_event(run: Run, event: Json) -> Iterator[Json]:
     gpu, place = run.gpu(event["subject"]), _place(run, event)
     if event["state"] == "failed" and event["rung"] == "build":
         yield found(
-            errors.of_text(event["error"], "framework-import-failed"), f"TensorFlow does not import: {event['error']}"
+            errors.of_text(event["error"], "framework-import-failed"), f"{run.title} does not import: {event['error']}"
         )
     elif event["state"] == "failed" and event["rung"] in ("driver", "devices", *COMPUTATIONS):
-        evidence = f"TensorFlow failed in {place}: " + " ".join(event["error"].split())
+        evidence = f"{run.title} failed in {place}: " + " ".join(event["error"].split())
         yield found(errors.of_text(event["error"]), evidence, gpu=gpu)
     elif event["state"] == "done" and event["rung"] in COMPUTATIONS:
         if event["on"] != [event["wanted"]]:
-            evidence = f"TensorFlow ran {place} on {', '.join(event['on'])}, not on {event['wanted']}."
+            evidence = f"{run.title} ran {place} on {', '.join(event['on'])}, not on {event['wanted']}."
             yield found("probe-failed", evidence, gpu=gpu)
         elif not event["error_rate"] <= TOLERANCE:
             evidence = f"The result of {place} is off the reference by {event['error_rate']:.2g} of its size."
@@ -40,7 +40,7 @@ def _unlisted(run: Run) -> Iterator[Json]:
     listed = run.done("devices")
     for device in run.devices():
         if listed and int(device["subject"]) not in listed["listed"]:
-            evidence = f"The driver offers {device['label']}, and TensorFlow does not list it. It would use the CPU."
+            evidence = f"The driver offers {device['label']}, and {run.title} does not list it. It would use the CPU."
             cause = "library-missing" if "dlopen" in run.log else "gpu-unsupported"
             yield found(cause, evidence, gpu=device["label"])
 

@@ -49,7 +49,7 @@ def awaits_boot(host: Host, installed_this_boot: bool) -> bool:
 def diagnose(host: Host, installed_this_boot: bool) -> Tuple[str, List[Json]]:
     """For a host with GPUs: its status and findings, or ('', []) where the driver's state explains nothing."""
     state = host.driver
-    if host.wsl or (state.loaded and state.installed in (state.loaded, "")):
+    if host.wsl or host.vendor == "Jetson" or (state.loaded and state.installed in (state.loaded, "")):
         return "", []
     if not state.origin:
         evidence = f"The host has {host.gpus[0].name} and no NVIDIA driver."

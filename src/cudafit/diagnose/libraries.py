@@ -3,23 +3,23 @@
 import os
 from typing import Iterator, Sequence
 
-from .. import versions
+from .. import frameworks, versions
 from ..findings import Json
 from .causes import found
 
 
 def _build(stack: Json, event: Json) -> Iterator[Json]:
-    info = event["info"]
+    info, title = event["info"], frameworks.of(stack["framework"]).title
     if not info.get("is_cuda_build"):
-        evidence = f"{stack['python']} imports TensorFlow {event['version']}, which was built without CUDA."
-        yield found("cpu-only-build", evidence, "Uninstall tensorflow-cpu, check PYTHONPATH, and run again.")
+        evidence = f"{stack['python']} imports {title} {event['version']}, which was built without CUDA."
+        yield found("cpu-only-build", evidence, "Uninstall that build, check PYTHONPATH, and run again.")
     # From 2.22 the build info names no versions.
     elif versions.minor(info.get("cuda_version", stack["cuda"])) != stack["cuda"]:
         evidence = (
-            f"{stack['python']} imports TensorFlow {event['version']}, built with CUDA {info['cuda_version']}, "
+            f"{stack['python']} imports {title} {event['version']}, built with CUDA {info['cuda_version']}, "
             f"and the stack is fitted to {stack['framework']} with CUDA {stack['cuda']}."
         )
-        yield found("library-missing", evidence, "Take the other TensorFlow off PYTHONPATH.")
+        yield found("library-missing", evidence, f"Take the other {title} off PYTHONPATH.")
 
 
 def of_library(stack: Json, event: Json) -> Iterator[Json]:
@@ -28,12 +28,14 @@ def of_library(stack: Json, event: Json) -> Iterator[Json]:
     if "lacks" in event:
         yield found("library-impostor", f"{soname} is really {path}, which has no {event['lacks']}.")
     elif event["name"] == "cudnn":
-        # TensorFlow compares major and minor alone.
+        # The frameworks compare major and minor alone.
         if not versions.within(version, versions.minor(needs["cudnn_min"]), needs["cudnn_below"]):
             wanted = f"from {needs['cudnn_min']} and below {needs['cudnn_below']}"
             yield found("cudnn-version-mismatch", f"{path} is cuDNN {version}, where one {wanted} is needed.")
         elif versions.major(event["cuda"]) != cuda:
-            evidence = f"{path} is cuDNN {version} for CUDA {event['cuda']}, and TensorFlow was built with CUDA {cuda}."
+            evidence = (
+                f"{path} is cuDNN {version} for CUDA {event['cuda']}, and the framework was built with CUDA {cuda}."
+            )
             yield found("cudnn-version-mismatch", evidence)
     elif version and versions.major(version) != versions.major(soname.partition(".so.")[2]):
         yield found("library-impostor", f"{soname} is really {path}, version {version}.")

@@ -3,9 +3,9 @@
 import shlex
 from typing import Iterator, List, NamedTuple, Sequence, Tuple
 
-from ..apply import links
+from .. import paths
 from ..findings import Json, finding, warning
-from ..probe.run import COMPUTATIONS, Run
+from ..probe.run import Run
 from ..survey.gpus import pci_address
 from ..survey.host import Host
 from . import causes, computations, driver, errors, libraries
@@ -67,7 +67,7 @@ def _on_gpus(host: Host, run: Run, failures: List[Json]) -> Judgement:
         told = {gpu: f"{gpu or 'The GPU'} has too little free memory for the proof.{holders}" for gpu in waiting}
         fix = "Run again when it has room."
         return "unproven", [warning("gpu-memory-exhausted", text, fix, gpu=gpu) for gpu, text in told.items()]
-    if all(run.done(rung, device["subject"]) for device in run.devices() for rung in COMPUTATIONS):
+    if all(run.done(rung, device["subject"]) for device in run.devices() for rung in run.computations):
         return "ready", []
     return "broken", [causes.found("probe-failed", "The probe skipped a GPU.")]
 
@@ -108,7 +108,7 @@ def hidden(host: Host, runs: Sequence[Run]) -> Iterator[Json]:
 def outline(stack: Json, status: str) -> Json:
     """A stack's entry in the report, before any proof."""
     environment = stack["environment"]
-    activate = environment["path"] + "/bin/activate" if environment["ours"] else stack["home"] + links.SNIPPET
+    activate = environment["path"] + "/bin/activate" if environment["ours"] else stack["home"] + paths.SNIPPET
     return {
         "framework": stack["framework"],
         "name": stack["name"],
@@ -116,6 +116,9 @@ def outline(stack: Json, status: str) -> Json:
         "status": status,
         "sources": {part: stack[part]["source"] for part in ("toolkit", "cudnn")},
         "activate": "source " + shlex.quote(activate),
+        "run": stack["home"] + paths.RUN,
+        "module": stack.get("module"),
+        "kernel": stack.get("kernel"),
         "libraries": {},
         "proof": None,
     }

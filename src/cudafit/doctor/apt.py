@@ -8,10 +8,11 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 from .. import files, openpgp
 from ..diagnose.causes import found
 from ..findings import Json
+from ..plan import systems
 from ..survey.host import Host
 from ..survey.packages import DRIVER_PACKAGE, Source, same_url
 
-_NETWORK = re.compile(r"/repos/(?P<system>(?:ubuntu|debian)\d+|wsl-ubuntu)/x86_64/?$")
+_NETWORK = re.compile(r"/repos/(?P<system>(?:ubuntu|debian)\d+|wsl-ubuntu)/(?:x86_64|sbsa)/?$")
 _LOCAL = re.compile(r"file:/*(?P<directory>/var/(?:cuda|cudnn|nvidia|nv-tensorrt|nccl)[^/]*)")
 
 
@@ -62,7 +63,7 @@ def _disable(cause: str, source: Source, why: str, severity: str = "error") -> J
 
 
 def _sources(host: Host, known: Keys, matrix: Json) -> Iterator[Json]:
-    repo = matrix["systems"].get(host.system, {}).get("repo", "")
+    repo = matrix["systems"].get(systems.base(host, matrix), {}).get("repo", "")
     kept: List[Source] = []
     # Of several entries, the best comes first and stays: one with a valid key, and then one that names it.
     for source in sorted(host.apt_sources, key=lambda one: (bool(_lacks_key(one, known, matrix)), not one.keyring)):

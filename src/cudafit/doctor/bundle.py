@@ -8,7 +8,7 @@ from typing import Any, Dict, Iterable, List
 
 from .. import files
 from ..findings import FORMAT, Json
-from ..survey import devices, packages
+from ..survey import devices, installed
 
 # Only these variables go in, so a secret in any other cannot.
 _VARIABLES = re.compile(
@@ -71,19 +71,19 @@ class Redactor:
 
 
 def make(examination: Json, variables: Dict[str, str]) -> Json:
-    installed = packages.present(packages.known())
+    present = installed.present()
     of_interest = re.compile(r"nvidia|cuda|^libcu(dnn|blas)|^dkms|^linux-(image|headers)")
     whole = {
         "doctor": examination,
         "variables": {name: value for name, value in variables.items() if _VARIABLES.fullmatch(name)},
         "packages": [
             f"{name} {package.version} {package.state}"
-            for name, package in sorted(installed.items())
+            for name, package in sorted(present.items())
             if of_interest.search(name)
         ],
         "apt_sources": [
             f"{source.file}: {source.url}"
-            for source in packages.sources()
+            for source in installed.sources()
             if re.search("nvidia|cud", source.url + source.file)
         ],
         "kernel_log": devices.kernel_log().splitlines()[-200:],

@@ -2,7 +2,7 @@
 
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from .. import versions
+from .. import frameworks, versions
 from ..diagnose import computations, errors
 from ..diagnose import libraries as judged
 from ..diagnose.causes import found
@@ -44,15 +44,13 @@ class Examined(NamedTuple):
 
 def _needs(case: Case, environment: Environment, build: Json, told: List[Json]) -> Json:
     try:
-        fit = needs.of(environment.version, build, case.cards, case.matrix)
+        fit = needs.of(environment.framework, environment.version, build, case.cards, case.matrix)
     except Fault as fault:
         told += [found(fault.cause, fault.evidence)] if fault.cause == "gpu-unsupported" else []
         return {"cudnn_min": build["cudnn"], "cudnn_below": str(versions.major(build["cudnn"]) + 1)}
     installed = case.host.driver.installed
     if case.host.gpus and installed and not versions.within(installed, fit.driver_least):
-        evidence = (
-            f"TensorFlow {environment.version} needs driver {fit.driver_least} or later, and the host has {installed}."
-        )
+        evidence = f"{fit.title} needs driver {fit.driver_least} or later, and the host has {installed}."
         told.append(found("driver-too-old", evidence))
     return {"cudnn_min": fit.cudnn_least, "cudnn_below": fit.cudnn_below}
 
@@ -82,8 +80,9 @@ def _crowded(case: Case, run: Run) -> Iterator[Json]:
         yield found("gpu-memory-exhausted", evidence, fix, gpu=device["label"])
 
 
-def _run_framework(case: Case, subject: Subject, python: str, result: Examined) -> Examined:
-    run = trials.with_framework(subject, python)
+def _run_framework(case: Case, subject: Subject, environment: Environment, result: Examined) -> Examined:
+    python, growth = environment.python, frameworks.ALL[environment.framework].growth
+    run = trials.with_framework(subject, environment)
     failures = [*judged.of_compiler(run.done("compiler")), *computations.findings(run)]
     # What the files or the bare probe explain already would only be repeated.
     explained = any(item["severity"] == "error" for item in result.findings)
@@ -97,11 +96,11 @@ def _run_framework(case: Case, subject: Subject, python: str, result: Examined) 
         return result._replace(proven=False)
     if case.devices.holders or any(device.get("free_mb") is not None for device in run.devices()):
         how = "with memory growth (it was not tried without, which would take the memory that others' jobs may need)"
-    elif subject.variables.get("TF_FORCE_GPU_ALLOW_GROWTH") == "true":
+    elif all(subject.variables.get(name) == value for name, value in growth.items()):
         how = "with memory growth, which is turned on"
     else:
         how = "with and without memory growth"
-        result.findings.extend(trials.memory_findings(trials.with_framework(subject, python, greedy=True)))
+        result.findings.extend(trials.memory_findings(trials.with_framework(subject, environment, greedy=True), growth))
     result.notes.extend([] if result.findings else [CHANNELS.format(how)])
     return result._replace(proven=True)
 
@@ -118,9 +117,8 @@ def examine(case: Case, subject: Subject, python: str, environment: Optional[Env
         below = [card.generation["cudnn_below"] for card in case.cards if "cudnn_below" in card.generation]
         wanted = trials.cudnn_range(libraries.cudnn(resolved), below)
     if environment and not build:
-        told.append(
-            found("cpu-only-build", f"The TensorFlow {environment.version} of {python} was built without CUDA.")
-        )
+        title = frameworks.ALL[environment.framework].title
+        told.append(found("cpu-only-build", f"The {title} {environment.version} of {python} was built without CUDA."))
 
     bare = trials.without_framework(subject, resolved)
     causes = [item["cause"] for item in told]
@@ -136,7 +134,7 @@ def examine(case: Case, subject: Subject, python: str, environment: Optional[Env
     shown = libraries.table(resolved)
     for event in (event for event in bare.events if event["rung"] == "library" and event["state"] == "done"):
         shown[event["subject"]]["version"] = event["version"]
-    framework = f"tensorflow=={environment.version}" if environment else None
+    framework = f"{environment.framework}=={environment.version}" if environment else None
     entry = {
         "python": python,
         "framework": framework,
@@ -144,6 +142,6 @@ def examine(case: Case, subject: Subject, python: str, environment: Optional[Env
         "bare": list(computations.measurements(bare)),
     }
     result = Examined(entry, told, [], bare, proven=trials.passed(bare) and not build)
-    if build and not case.quick:
-        result = _run_framework(case, subject, python, result)
+    if environment and build and not case.quick:
+        result = _run_framework(case, subject, environment, result)
     return result._replace(findings=[{**item, "stack": framework, "python": python} for item in result.findings])

@@ -4,7 +4,7 @@ import os
 import shutil
 from typing import Dict, List, Optional, Sequence, Tuple
 
-from .. import files, paths
+from .. import ledger as ledgers
 from ..diagnose import causes, errors, verdict
 from ..findings import FORMAT, Fault, Json, warning
 from ..plan import hardware
@@ -21,15 +21,14 @@ from .trials import Subject
 
 
 def _targets(request: Request, host: Host, variables: Dict[str, str]) -> List[Tuple[str, Optional[Environment]]]:
-    """The named environments; else the active one if it has TensorFlow; else cudafit's stacks; else the active one."""
+    """The named environments; else the active one if it has a framework; else cudafit's stacks; else the active one."""
     named = [entry["python"] for entry in request.frameworks if isinstance(entry, dict)]
     found = [environments.find(python, host.account) for python in named]
     if found:
         return found
     on_path = [shutil.which(name, path=variables.get("PATH")) for name in ("python", "python3")]
     active = environments.find(next((path for path in on_path if path), "/usr/bin/python3"), host.account)
-    ledger = files.read_json(paths.LEDGER)
-    stacks = [stack["python"] for stack in ledger.get("stacks", [])] if isinstance(ledger, dict) else []
+    stacks = [stack["python"] for stack in ledgers.visible_stacks(request.prefix, host.account.home)]
     ours = [environments.find(python, host.account) for python in stacks if os.path.isfile(python)]
     return [active] if active[1] else ours or [active]
 

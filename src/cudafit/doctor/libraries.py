@@ -6,7 +6,7 @@ import re
 import shlex
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from .. import files, paths, versions
+from .. import files, frameworks, paths, versions
 from ..diagnose.causes import found
 from ..findings import Json
 from ..plan.framework import HOOK
@@ -15,7 +15,7 @@ from . import elf, loader
 from .loader import Copy, Loader
 
 DRIVER = "libcuda.so.1"
-_CUDNN_MAJORS = ("9", "8")
+_CUDNN_MAJORS = ("9", "8", "7")
 _CUDNN_PARTS = {"8": ("ops_infer", "ops_train", "cnn_infer", "cnn_train"), "9": ("graph", "ops", "cnn")}
 _OURS = re.compile(r"lib(cu|nv)")
 
@@ -48,21 +48,25 @@ def impostor(soname: str, copy: Copy) -> str:
 
 def hooked(environment: Optional[Environment]) -> List[str]:
     """The directories from which cudafit's hook loads libraries ahead of everything else."""
-    call = re.search(r"install\((['\"])(.*?)\1, \[(.*)\]", files.read(environment.site + HOOK)) if environment else None
+    call = (
+        re.search(r"install\((['\"])(.*?)\1, \[(.*?)\]", files.read(environment.site + HOOK)) if environment else None
+    )
     if not call:
         return []
     return [call.group(2).encode().decode("unicode_escape") + "/lib64"] + [paths.WSL_LIBRARIES] * bool(call.group(3))
 
 
 def resolve(environment: Optional[Environment], search: Loader) -> Dict[str, Library]:
-    """What TensorFlow opens, and what those files need in turn. With no TensorFlow: the driver and any cuDNN."""
+    """What the framework opens, and what those files need in turn. With no framework: the driver and any cuDNN."""
     build = environment.build if environment else None
-    caller = environment.site + "/tensorflow/libtensorflow_framework.so.2" if environment and build else ""
+    caller = ""
     if environment and build:
+        framework = frameworks.ALL[environment.framework]
+        caller = f"{environment.site}/{framework.caller(build)}"
         numbers = {**build["libraries"], "cudnn": versions.major(build["cudnn"])}
-        if versions.within(environment.version, "2.12"):
+        if not framework.bundled and versions.within(environment.version, "2.12"):
             numbers.pop("curand", None)  # later builds name it in their headers, and list a GPU without it
-        waiting = [(f"lib{name}.so.{number}", caller, "TensorFlow") for name, number in numbers.items()]
+        waiting = [(f"lib{name}.so.{number}", caller, framework.title) for name, number in numbers.items()]
     else:
         waiting = [(f"libcudnn.so.{major}", "", "") for major in _CUDNN_MAJORS]
     waiting.append((DRIVER, caller, ""))
@@ -122,6 +126,8 @@ def _missing(environment: Optional[Environment], missing: Sequence[Library]) -> 
     wheels = [
         library for library in missing if site and glob.glob(f"{glob.escape(site)}/nvidia/*/lib/{library.soname}")
     ]
+    if wheels and environment and frameworks.ALL[environment.framework].bundled:
+        missing, wheels = [library for library in missing if library not in wheels], []  # it loads those by their paths
     if wheels and environment:
         evidence = (
             f"TensorFlow {environment.version} does not find its own NVIDIA wheels: "

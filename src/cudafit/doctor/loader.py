@@ -8,7 +8,9 @@ from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 from .. import paths, process
 from . import elf
 
-_DEFAULT = ("/lib/x86_64-linux-gnu", paths.SYSTEM_LIBRARIES, "/lib64", "/usr/lib64", "/lib", "/usr/lib")
+_DEFAULT = tuple(
+    path for directory in (*paths.SYSTEM_LIBRARIES, "/usr/lib") for path in (directory[len("/usr") :], directory)
+)
 
 
 class Copy(NamedTuple):

@@ -7,23 +7,14 @@ from ..diagnose import driver
 from ..diagnose.causes import found
 from ..explain import scan
 from ..findings import Fault, Json
-from ..plan import hardware
+from ..plan import hardware, wsl
 from ..plan.hardware import Card
 from ..survey.devices import Devices
-from ..survey.driver import KERNEL_PACKAGE
 from ..survey.host import Host
 
 # What the kernel's log shows that holds until the next boot, or is worth knowing even after a recovery.
 _FROM_LOG_ALWAYS = ("gpu-hardware-fault",)
 _FROM_LOG_WHILE_DOWN = ("secure-boot-blocked", "wrong-module-flavor", "gpu-unsupported", "driver-too-old")
-
-
-def _on_wsl(host: Host) -> Iterator[Json]:
-    carriers = ("libcuda1", "libnvidia-compute")
-    linux = sorted(name for name in host.packages if KERNEL_PACKAGE.fullmatch(name) or name.startswith(carriers))
-    if linux:
-        evidence = f"Under WSL, these packages of a Linux driver are installed: {', '.join(linux)}."
-        yield found("wsl-driver-conflict", evidence, command="sudo apt-get purge " + " ".join(linux))
 
 
 def _fit(host: Host, cards: Sequence[Card], matrix: Json) -> Iterator[Json]:
@@ -81,8 +72,11 @@ def findings(
     host: Host, cards: Sequence[Card], devices: Devices, matrix: Json, offered: Optional[int]
 ) -> Iterator[Json]:
     """`offered` is how many GPUs the driver gave the probe, or None where its library does not load."""
-    if host.wsl:
-        yield from _on_wsl(host)
+    if host.wsl_1:
+        yield found("wsl-1", f"The kernel is {host.kernel}, which is WSL 1's.")
+    elif host.wsl:
+        yield from wsl.linux_driver(host, "error")
+        yield from wsl.windows_driver(host)
     elif host.gpus and host.container and offered is None:
         yield found(
             "container-runtime-missing", f"The machine has {host.gpus[0].name}, and this container has no driver."

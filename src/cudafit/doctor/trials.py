@@ -1,4 +1,4 @@
-"""The doctor's experiments: the convolution with no framework, and TensorFlow's with and without memory growth."""
+"""The doctor's experiments: the convolution with no framework, and the framework's with and without memory growth."""
 
 import inspect
 import json
@@ -6,12 +6,13 @@ import os
 import sys
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from .. import process, versions
+from .. import frameworks, process, versions
 from ..diagnose import causes, computations
 from ..diagnose import libraries as judged
 from ..findings import Json
 from ..probe import ladder, runner
 from ..probe.run import Run, run_of
+from ..survey.environments import Environment
 from . import bare, libraries
 from .libraries import Library
 
@@ -38,7 +39,7 @@ def without_framework(subject: Subject, resolved: Dict[str, Library]) -> Run:
         "major": cudnn.soname.rpartition(".")[2] if cudnn else "",
         "ignored": list(subject.ignored),
     }
-    text = inspect.getsource(ladder).partition('if __name__ == "__main__":')[0] + inspect.getsource(bare)
+    text = inspect.getsource(ladder) + inspect.getsource(bare)
     # The interpreter that runs cudafit may be in a home that the account cannot read.
     python = sys.executable if os.geteuid() or not os.path.exists("/usr/bin/python3") else "/usr/bin/python3"
     command = [python, "-I", "-S", "-c", text, json.dumps(settings)]
@@ -56,9 +57,10 @@ def cudnn_findings(run: Run, wanted: Json, cuda: Optional[str]) -> Iterator[Json
             yield causes.found(cause, f"The parts of {event['subject']} do not work together: {event['error']}.")
 
 
-def with_framework(subject: Subject, python: str, greedy: bool = False) -> Run:
+def with_framework(subject: Subject, environment: Environment, greedy: bool = False) -> Run:
     return runner.start(
-        python,
+        frameworks.ALL[environment.framework],
+        environment.python,
         {"sonames": {}, "greedy": greedy, "ignored": subject.ignored},
         subject.user,
         subject.variables,
@@ -66,11 +68,11 @@ def with_framework(subject: Subject, python: str, greedy: bool = False) -> Run:
     )
 
 
-def memory_findings(greedy: Run) -> List[Json]:
-    """The convolution passed with memory growth. Without it, TensorFlow first takes nearly all of the GPU's memory."""
-    told = "The convolution works with memory growth, and fails without: TensorFlow leaves cuDNN no memory. "
+def memory_findings(greedy: Run, growth: Dict[str, str]) -> List[Json]:
+    """The convolution passed with memory growth. Without it, a framework first takes nearly all of the memory."""
+    told = f"The convolution works with memory growth, and fails without: {greedy.title} leaves cuDNN no memory. "
     fix = "Turn memory growth on."
-    command = causes.CAUSES["gpu-memory-exhausted"].command
+    command = "export " + " ".join(f"{name}={value}" for name, value in growth.items())
     failures = computations.findings(greedy)
     return [
         causes.found("gpu-memory-exhausted", told + item["evidence"], fix, command, gpu=item["gpu"])

@@ -6,8 +6,10 @@ import re
 import shutil
 from typing import Dict, Iterator, List, Sequence, Tuple
 
-from .. import files, paths, process
+from .. import architectures, files, network, paths, process
 from ..findings import Fault, Unreachable
+from ..mirror import layout
+from ..request import Request
 from ..survey import packages
 from .model import Change, Transaction
 
@@ -15,22 +17,41 @@ _OF_INTEREST = re.compile(
     r"^Package: (?:[^\n]*(?:cuda|nvidia)|libcu|libnv|linux-headers|gcc-\d+\n|python3-apt\n).*?(?=\n\n|\Z)", re.M | re.S
 )
 _SIGNATURE = re.compile(r"NO_PUBKEY|BADSIG|EXPKEYSIG|GPG error|not signed|signature|Hash Sum mismatch", re.I)
-_CONFIGURATION = """
+_SOURCES = """
 Dir::State::lists "{0}/lists";
-Dir::Cache "{0}/cache";
-Dir::Log "{0}/cache";
+Dir::Cache::pkgcache "{0}/cache/pkgcache.bin";
+Dir::Cache::srcpkgcache "{0}/cache/srcpkgcache.bin";
 Dir::Etc::sourcelist "{0}/none.list";
 Dir::Etc::sourceparts "{0}/sources";
+Acquire::Languages "none";
+APT::Install-Recommends "false";
+"""
+_CONFIGURATION = """
+Dir::Cache "{0}/cache";
+Dir::Log "{0}/cache";
 Dir::Etc::preferencesparts "{0}/preferences";
 APT::Get::List-Cleanup "false";
-APT::Install-Recommends "false";
-Acquire::Languages "none";
 Acquire::http::Timeout "30";
 Acquire::https::Timeout "30";
 #clear APT::Update::Pre-Invoke;
 #clear APT::Update::Post-Invoke;
 #clear APT::Update::Post-Invoke-Success;
 """
+# A mirror is a snapshot, whose signatures still count when the dates in them have passed.
+_SNAPSHOT = 'Acquire::Check-Valid-Until "false";\nAcquire::By-Hash "no";\nAcquire::PDiffs "false";\n'
+
+
+def network_settings(proxy: str, authorities: str) -> str:
+    settings = {"http::Proxy": proxy, "https::Proxy": proxy, "https::CaInfo": authorities}
+    return "".join(f'Acquire::{name} "{value}";\n' for name, value in settings.items() if value)
+
+
+def _packages_alone() -> str:
+    """Settings that turn off the other lists, such as icons and contents, that the host's apt would fetch."""
+    targets = set(
+        re.findall(r"^(Acquire::IndexTargets::[\w-]+::[\w-]+) ", process.run(["apt-config", "dump"]).out, re.M)
+    )
+    return "".join(f'{target}::DefaultEnabled "false";\n' for target in targets if not target.endswith("deb::Packages"))
 
 
 def _errors(result: process.Result) -> str:
@@ -40,15 +61,24 @@ def _errors(result: process.Result) -> str:
 
 
 class Sandbox:
-    def __init__(self, directory: str, replaced: str) -> None:
+    def __init__(self, directory: str, replaced: str, request: Request) -> None:
         """`replaced` is a source list of the host's that cudafit would rewrite, and so leaves out."""
         self.directory = directory
         self.host_lists = {
             "host-" + os.path.basename(path): files.read(path) for path in packages.source_files() if path != replaced
         }
+        self.mirror = request.mirror_url
+        self.origins: Dict[str, str] = {}  # of the mirror's directories
+        for name, text in self.host_lists.items() if self.mirror else ():
+            self.host_lists[name], origins = layout.apt_sources(text, self.mirror)
+            self.origins.update(origins)
         for name in ("lists/partial", "cache/archives/partial", "sources", "preferences"):
-            os.makedirs(f"{directory}/{name}")
-        files.write(directory + "/apt.conf", _CONFIGURATION.format(directory))
+            os.makedirs(f"{directory}/{name}", exist_ok=True)
+        self.sources_settings = _SOURCES.format(directory) + _SNAPSHOT * bool(self.mirror) + _packages_alone()
+        proxy = os.environ.get("https_proxy", "") if request.proxy else ""
+        settings = self.sources_settings + _CONFIGURATION.format(directory)
+        settings += network_settings(proxy, network.bundle() if request.ca_file else "")
+        files.write(directory + "/apt.conf", settings, 0o600)
         for path in glob.glob("/etc/apt/preferences.d/*"):
             if path != paths.PINS:
                 files.write(f"{directory}/preferences/{os.path.basename(path)}", files.read(path))
@@ -65,6 +95,20 @@ class Sandbox:
         for path in glob.glob("/var/lib/apt/lists/*"):
             if re.search(r"_dists_.*(Release|Release\.gpg|_Packages(\.\w+)?)$", path) and os.access(path, os.R_OK):
                 shutil.copy2(path, self.directory + "/lists")
+
+    def index_urls(self, lists: Dict[str, str]) -> List[str]:
+        """What an update would ask for, less the endings of compressed files."""
+        listed = re.findall(r"^'(http\S+)'", self._run(lists, "apt-get", "update", "--print-uris").out, re.M)
+        return sorted({re.sub(r"\.(xz|bz2|lzma|gz|lz4|zst)$", "", url) for url in listed})
+
+    def _downloads(self, lists: Dict[str, str], specs: Sequence[str]) -> Dict[str, Tuple[str, str]]:
+        """The address and SHA-256 of each package's file."""
+        options = ["--print-uris", "--yes", "--allow-downgrades", "-oDebug::NoLocking=1", "-oAcquire::ForceHash=sha256"]
+        listed = self._run(lists, "apt-get", "install", *options, *specs).out
+        return {
+            name: (url, sha256)
+            for url, name, sha256 in re.findall(r"^'(\S+)' ([^_]+)_\S+ \d+ SHA256:(\w+)", listed, re.M)
+        }
 
     def update(self, lists: Dict[str, str], fix: str) -> None:
         result = self._run(lists, "apt-get", "update", "-q")
@@ -87,7 +131,7 @@ class Sandbox:
             text = process.run(["/usr/lib/apt/apt-helper", "cat-file", path]).out
             for match in _OF_INTEREST.finditer(text):
                 fields = next(packages.paragraphs(match.group()))
-                if fields.get("Architecture") in ("amd64", "all"):
+                if fields.get("Architecture") in (architectures.debian(), "all"):
                     yield url, fields
 
     def simulate(self, lists: Dict[str, str], specs: Sequence[str], pins: str) -> Transaction:
@@ -102,10 +146,12 @@ class Sandbox:
         chosen = dict(re.findall(r"^Inst (\S+) (?:\[\S*\] )?\((\S+)", result.out, re.M))
         shown = self._run(lists, "apt-cache", "show", *(f"{name}={version}" for name, version in chosen.items())).out
         sizes = {fields["Package"]: fields for fields in packages.paragraphs(shown) if "Size" in fields}
+        downloads = self._downloads(lists, specs) if self.mirror else {}
 
         def change(name: str) -> Change:
             fields = sizes.get(name.partition(":")[0], {})
-            return Change(chosen[name], int(fields.get("Size", 0)), int(fields.get("Installed-Size", 0)) * 1024)
+            cost = int(fields.get("Size", 0)), int(fields.get("Installed-Size", 0)) * 1024
+            return Change(chosen[name], *cost, *downloads.get(name.partition(":")[0], ("", "")))
 
         return Transaction({name: change(name) for name in chosen}, removals(result.out))
 

@@ -1,7 +1,7 @@
 """What the planner may ask of the sources. Each is fetched at the first question, so a converged host asks none."""
 
 from abc import ABC, abstractmethod
-from typing import Dict, List, NamedTuple, Sequence
+from typing import Any, Dict, List, NamedTuple, Sequence
 
 from ..findings import Json
 
@@ -16,12 +16,16 @@ class Wheel(NamedTuple):
     size: int
     sha256: str
     url: str = ""
+    architecture: str = ""  # empty where it runs on any
+    glibc: str = "0"
 
 
 class Change(NamedTuple):
     version: str
     download: int = 0
     disk: int = 0
+    url: str = ""  # with its `sha256`, known at least where a mirror is in use
+    sha256: str = ""
 
 
 class Transaction(NamedTuple):
@@ -29,26 +33,30 @@ class Transaction(NamedTuple):
     remove: Sequence[str] = ()
 
 
-class Index(ABC):
+class Packages(ABC):
+    """The system packages. A Deb also stands for an rpm."""
+
     @abstractmethod
     def debs(self, source: str) -> List[Deb]:
         """The GPU and kernel packages of `nvidia` or `distro`."""
 
     @abstractmethod
     def keyring(self) -> Json:
-        """The `url`, verified `sha256` and `size` of cuda-keyring."""
+        """The `url`, verified `sha256` and `size` of cuda-keyring; for dnf, the `text` and `package` of the key."""
 
-    @abstractmethod
     def local_repo(self) -> Json:
-        """The user's cudnn-local-repo file, as `local_repo.read` describes it."""
+        """The user's cudnn-local-repo file, as `local_repo.read` describes it. Only apt has one."""
+        raise NotImplementedError
 
     @abstractmethod
-    def simulate(self, specs: Sequence[str], pins: str, sources: Sequence[str]) -> Transaction:
-        """What apt would do for some `name=version`, with our pins and these sources beside the distribution's."""
+    def simulate(self, specs: Sequence[str], pins: Any, sources: Sequence[str]) -> Transaction:
+        """What apt or dnf would do for some `name=version`, with our pins and these sources beside the host's."""
 
+
+class Index(Packages):
     @abstractmethod
     def wheels(self, project: str) -> List[Wheel]:
-        """The final releases that have a wheel for Linux on x86_64."""
+        """The wheels of a project's final releases that this host's processor and glibc can run."""
 
     @abstractmethod
     def wheel_size(self, wheel: Wheel) -> int:
@@ -57,6 +65,10 @@ class Index(ABC):
     @abstractmethod
     def has_project(self, project: str) -> bool:
         """Whether the Python index knows a name."""
+
+    @abstractmethod
+    def conda(self, name: str) -> List[Json]:
+        """The channel's records of a package."""
 
     @abstractmethod
     def reach_conda(self) -> None:

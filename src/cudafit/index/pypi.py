@@ -6,13 +6,20 @@ import re
 import urllib.parse
 from typing import IO, List, Optional
 
-from .. import download
+from .. import download, versions
 from ..findings import Json, Unreachable
 from .model import Wheel
 
 SETTING = "cudafit_index_url"
 _ACCEPT = {"Accept": "application/vnd.pypi.simple.v1+json, text/html;q=0.1"}
-_WHEEL = re.compile(r"[^-]+-(\d+(?:\.\d+)*(?:\.post\d+)?)-.*(?:manylinux[\w.]*_x86_64|any)\.whl")
+_WHEEL = re.compile(r"[^-]+-(\d+(?:\.\d+)*(?:\.post\d+)?)-.*-(manylinux[\w.]*_(x86_64|aarch64)|any)\.whl")
+_GLIBC_OF_TAG = {"manylinux1": "2.5", "manylinux2010": "2.12", "manylinux2014": "2.17"}
+
+
+def least_glibc(platforms: str) -> str:
+    """For a wheel's platform tags, such as manylinux2014_x86_64.manylinux_2_17_x86_64."""
+    named = [_GLIBC_OF_TAG[tag] for tag in re.findall(r"manylinux(?:1|2010|2014)(?=_)", platforms)]
+    return versions.oldest(*named + [f"2.{minor}" for minor in re.findall(r"manylinux_2_(\d+)", platforms)] or ["0"])
 
 
 def _from_html(page: str) -> List[Json]:
@@ -37,7 +44,8 @@ def wheels(index_url: str, project: str) -> Optional[List[Wheel]]:
         match = _WHEEL.fullmatch(file["filename"])
         if match and not file.get("yanked") and file["hashes"].get("sha256"):
             url = urllib.parse.urljoin(answer.url, file["url"])
-            found.append(Wheel(match.group(1), file.get("size") or 0, file["hashes"]["sha256"], url))
+            runs_on = (match.group(3) or "", least_glibc(match.group(2)))
+            found.append(Wheel(match.group(1), file.get("size") or 0, file["hashes"]["sha256"], url, *runs_on))
     return found
 
 

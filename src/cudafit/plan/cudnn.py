@@ -1,12 +1,13 @@
 """The cuDNN of a stack, from the first source that has one that fits."""
 
+import re
 from typing import List, Optional, Tuple
 
 from .. import versions
 from ..findings import Fault, Json
 from ..index.model import Deb
 from ..survey.packages import paragraphs
-from . import parts
+from . import conda, parts
 from .draft import Draft, Lacking
 from .needs import Needs
 from .repository import CUDNN_PACKAGE
@@ -18,7 +19,7 @@ def _cuda(needs: Needs) -> int:
 
 def _built_for(version: str, needs: Needs) -> str:
     """libcudnn8 has one build for each CUDA major under the same name. Later ones have that in the name."""
-    return version.partition("+cuda")[2] or str(_cuda(needs))
+    return "".join(re.split(r"[+.]cuda", version)[1:2]) or str(_cuda(needs))
 
 
 def _fits(version: str, needs: Needs) -> bool:
@@ -43,7 +44,8 @@ def _local_debs(draft: Draft) -> List[Deb]:
 
 def check_local_repo(draft: Draft, wanted: List[Needs]) -> None:
     """The user's file must serve at least one of the stacks."""
-    if draft.request.cudnn_local_repo and not any(_is_in_local_repo(draft, needs) for needs in wanted):
+    wanted = [needs for needs in wanted if not needs.of.bundled]
+    if draft.request.cudnn_local_repo and wanted and not any(_is_in_local_repo(draft, needs) for needs in wanted):
         held = ", ".join(" ".join(deb) for deb in _local_debs(draft)) or "no cuDNN"
         raise Fault(
             "cudnn-version-mismatch",
@@ -78,6 +80,8 @@ def _from_packages(draft: Draft, needs: Needs, toolkit: Json, source: str) -> Js
 
 
 def _from_wheels(draft: Draft, needs: Needs) -> Json:
+    if needs.build["cuda"] in draft.matrix["cuda"]["exact"]:
+        raise Lacking(f"the wheels of cuDNN are for later toolkits than {needs.build['cuda']}")
     project = f"nvidia-cudnn-cu{_cuda(needs)}"
     tested = parts.tested_wheels(needs, draft.matrix).get(project)
     wheel = parts.wheel(draft, project, tested, needs.cudnn_least, needs.cudnn_below)
@@ -92,7 +96,8 @@ def _sources(draft: Draft, needs: Needs, toolkit: Json, old: Optional[Json]) -> 
         unchanged = all(name in installed and installed[name].version == at for name, at in old["packages"].items())
         if unchanged and (old["packages"] or not local or _package(needs) in installed):
             return [parts.RECORDED]
-    return ["local"] * local + ["nvidia"] * (toolkit["source"] == "nvidia" and not local) + ["wheels"]
+    beside_toolkit = [toolkit["source"]] if toolkit["source"] in ("nvidia", "conda") and not local else []
+    return list(dict.fromkeys(["local"] * local + beside_toolkit + ["wheels", "conda"]))
 
 
 def add(draft: Draft, stack: Json, needs: Needs, old: Optional[Json]) -> None:
@@ -104,6 +109,9 @@ def add(draft: Draft, stack: Json, needs: Needs, old: Optional[Json]) -> None:
         elif source == "wheels":
             part = _from_wheels(draft, needs)
             passed += "distro has no cuDNN; " * (toolkit["source"] == "distro")
+        elif source == "conda":
+            record = conda.cudnn(draft, needs, toolkit["version"])
+            part = parts.new("conda", record["version"], conda=[record])
         else:
             part = _from_packages(draft, needs, toolkit, source)
         reason = f"{passed}here {needs.framework} needs a cuDNN {_range(needs)}"

@@ -1,4 +1,4 @@
-"""A plan while it is being made: the steps so far, the ledger as it will be, and apt's transaction."""
+"""A plan while it is being made: the steps so far, the ledger as it will be, and the packages' transaction."""
 
 import copy
 from typing import Any, Callable, Dict, List, NamedTuple, Optional, Sequence, Tuple, TypeVar
@@ -8,7 +8,7 @@ from ..index.model import Change, Index, Transaction
 from ..request import Request
 from ..survey.host import Host
 from ..survey.packages import DRIVER_PACKAGE
-from . import repository
+from . import repository, rpm_repository
 
 T = TypeVar("T")
 
@@ -35,6 +35,7 @@ class Draft:
         self.request, self.host, self.matrix, self.index = request, host, matrix, index
         self.before = ledger
         self.ledger = {**copy.deepcopy(ledger), "prefix": request.prefix}
+        self.ledger["directories"] += host.missing_directories
         self.origin = repository.origin(request, host, ledger, matrix)
         self.steps: List[Json] = []
         self.findings: List[Json] = []
@@ -42,6 +43,7 @@ class Draft:
         self.changes: Dict[str, Change] = {}
         self.removals: List[str] = []
         self.apt_sources: List[str] = []
+        self.helpers: List[str] = []  # packages that the package manager itself needs first
         self.planned: List[str] = []  # what an earlier step of this plan brings
 
     def step(self, component: str, source: str, names: Sequence[str], reason: str, cost: Cost, **work: Any) -> None:
@@ -73,7 +75,7 @@ class Draft:
             except Lacking as lack:
                 passed.append(str(lack))
             except Unreachable as fault:
-                if source == named or source == sources[-1]:
+                if source == named or (source == sources[-1] and not silent):
                     raise
                 silent = silent or fault
                 passed.append(f"{source} did not answer")
@@ -82,19 +84,34 @@ class Draft:
             raise Unreachable(f"{silent.evidence} No other source serves: {passed[-1]}.", silent.fix)
         raise Lacking("; ".join(passed))
 
+    def pins(self, ledger: Json) -> Any:
+        """What keeps the package manager at a ledger's choices."""
+        if self.host.manager == "dnf":
+            return rpm_repository.pins(ledger, self.host, self.origin, self.matrix)
+        return repository.pins(ledger, self.host, self.origin)
+
+    def native(self, specs: Sequence[str]) -> List[str]:
+        """`name=version` as this host's package manager takes it."""
+        return [spec.replace("=", "-") if self.host.manager == "dnf" else spec for spec in specs]
+
     def simulate(self, debs: Dict[str, str], source: str, ledger: Json) -> Tuple[List[str], Transaction]:
-        """The `name=version` of these packages that are due, and what they add to apt's transaction so far."""
+        """The `name=version` of these packages that are due, and what they add to the transaction so far."""
         due = [name for name, version in debs.items() if not self._has_package(name, version)]
         if not due:
             return [], Transaction({})
         if self.host.dpkg_interrupted:
             raise Fault("dpkg-interrupted", "dpkg was interrupted.", "Let it finish.", "sudo dpkg --configure -a")
         specs = [f"{name}={debs[name]}" if debs[name] else name for name in due]
-        # Ansible's apt module installs python3-apt by itself, so the ledger must know of it.
-        helper = [] if "python3-apt" in self.host.packages else ["python3-apt"]
+        pins = self.pins(ledger)
+        if self.host.manager == "dnf":
+            wanted = [rpm_repository.LOCK_PLUGIN] * bool(pins["locks"]) + [rpm_repository.EPEL] * (
+                "epel" in self.apt_sources
+            )
+        else:
+            wanted = ["python3-apt"]  # Ansible's apt module installs it by itself, so the ledger must know of it
+        self.helpers = [name for name in wanted if name not in self.host.packages]
         sources = {source, *self.apt_sources, *(["nvidia"] if self.before["repository"] else [])}
-        pins = repository.pins(ledger, self.host, self.origin)
-        whole = self.index.simulate([*helper, *self.specs, *specs], pins, sorted(sources))
+        whole = self.index.simulate([*self.helpers, *self.specs, *specs], pins, sorted(sources))
         added = Transaction(
             {name: change for name, change in whole.install.items() if name not in self.changes},
             [name for name in whole.remove if name not in self.removals],
@@ -134,7 +151,7 @@ class Draft:
         self.apt_sources += [source] if specs else []
         roots = [spec.partition("=")[0] for spec in specs]
         for name in added.install:
-            self.claim(name, name in roots or name == "python3-apt")
+            self.claim(name, name in roots + self.helpers)
         download = sum(change.download for change in added.install.values())
         return Cost(download, apt=download, system=sum(change.disk for change in added.install.values()))
 

@@ -6,6 +6,7 @@ from .. import versions
 from ..findings import Fault, Json
 from ..request import Request
 from ..survey.host import Host
+from . import systems
 from .hardware import DriverNeed
 from .needs import Needs
 
@@ -19,6 +20,10 @@ class Decision(NamedTuple):
 def _skip_reason(request: Request, host: Host) -> Optional[str]:
     if host.wsl:
         return "WSL takes its driver from Windows"
+    if host.vendor:
+        return f"{host.vendor} keeps its vendor's driver"
+    if not host.manager:
+        return systems.why_no_packages(request, host)
     if request.driver == "skip":
         return "cudafit_driver is skip"
     if request.driver == "auto" and host.container:
@@ -31,21 +36,45 @@ def _skip_reason(request: Request, host: Host) -> Optional[str]:
 def _is_fixed(request: Request, host: Host) -> bool:
     """Whether the host has a driver that cudafit will not change."""
     foreign = host.driver.origin in ("runfile", "other")
-    return bool(host.driver.installed and host.gpus) and (foreign or _skip_reason(request, host) is not None)
+    return bool((host.driver.installed or host.driver.loaded) and host.gpus) and (
+        foreign or _skip_reason(request, host) is not None
+    )
+
+
+def _how_to_get(request: Request, host: Host, need: DriverNeed) -> str:
+    """For a driver that is not cudafit's to change."""
+    if host.wsl:
+        return "Update the NVIDIA driver in Windows, and install none inside WSL."
+    if request.scope == "user":
+        return f"Ask the admin for NVIDIA driver {need}. You need nothing else from them: no CUDA and no cuDNN."
+    if host.vendor:
+        return f"{host.vendor} gets its driver with its vendor's updates."
+    if host.driver.origin == "runfile":
+        return "cudafit leaves a runfile install alone: upgrade it, or remove it with nvidia-uninstall."
+    return f"cudafit does not manage this host's driver, so install driver {need} yourself."
+
+
+def check_present(request: Request, host: Host, need: DriverNeed) -> None:
+    """Raise for a GPU that has no driver, and can get none from cudafit."""
+    bare = host.gpus and not (host.driver.installed or host.driver.loaded or host.container or host.wsl)
+    if bare and not host.manager and request.driver != "skip":
+        evidence = (
+            f"The host has {host.gpus[0].name} and no NVIDIA driver, and {systems.why_no_packages(request, host)}."
+        )
+        fix = _how_to_get(request, host, need) + " To install the rest first, set cudafit_driver: skip."
+        raise Fault("driver-missing", evidence, fix)
 
 
 def check_stack(request: Request, host: Host, gpus: DriverNeed, needs: Needs) -> None:
     """Raise if no driver that this host has, or may get, serves a build."""
-    stated = f"TensorFlow {needs.version} needs driver {needs.driver_least} or later"
-    if _is_fixed(request, host) and not versions.within(host.driver.installed, needs.driver_least):
-        fixes = {
-            "windows": "Update the NVIDIA driver in Windows, and install none inside WSL.",
-            "runfile": "cudafit leaves a runfile install alone: upgrade it, or remove it with nvidia-uninstall.",
-        }
-        fix = fixes.get(host.driver.origin, "cudafit does not manage this driver, so upgrade it yourself.")
-        raise Fault("driver-too-old", f"{stated}, and this host has {host.driver.installed}.", fix)
+    stated = f"{needs.title} needs driver {needs.driver_least} or later"
+    has = host.driver.installed or host.driver.loaded
+    if _is_fixed(request, host) and not versions.within(has, needs.driver_least):
+        fix = _how_to_get(request, host, gpus._replace(least=versions.newest(gpus.least, needs.driver_least)))
+        if not gpus.max_branch or gpus.max_branch >= versions.major(needs.driver_least):
+            raise Fault("driver-too-old", f"{stated}, and this host has {has}.", fix)
     branch = versions.major(needs.driver_least)
-    if request.driver.isdigit() and not host.wsl and int(request.driver) < branch:
+    if request.driver.isdigit() and not (host.wsl or host.vendor) and int(request.driver) < branch:
         raise Fault("driver-too-old", f"{stated}, and cudafit_driver is {request.driver}.", "Name a later branch.")
     if gpus.max_branch and gpus.max_branch < branch:
         raise Fault("gpu-unsupported", f"{stated}, and these GPUs allow none after {gpus.max_branch}.", "")

@@ -51,12 +51,29 @@ def _headers(host: Host, debs: Sequence[Deb]) -> Dict[str, str]:
     return {name: "" if name in host.packages else at for name, at in wanted.items() if Deb(name, at) in offered}
 
 
+def _rpm_headers(host: Host, debs: Sequence[Deb]) -> Dict[str, str]:
+    cores = [name for name in host.packages if name.startswith("kernel-core-")]
+    newest = sorted(cores, key=versions.digits)[-1:]
+    releases = [host.kernel] * (not host.container) + [name[len("kernel-core-") :] for name in newest]
+    wanted = {"kernel-devel-" + release: "" for release in releases}
+    # dkms requires it, and the latest one would bring the latest kernel.
+    wanted.update({"kernel-devel-matched": host.packages[newest[0]].version} if newest else {})
+    offered = {*debs, *(Deb(deb.name, "") for deb in debs)}
+    return {name: "" if name in host.packages else at for name, at in wanted.items() if Deb(name, at) in offered}
+
+
 def build_packages(host: Host, debs: Sequence[Deb]) -> Dict[str, str]:
-    found = _headers(host, debs)
-    if not (host.container or host.has_headers or any(name.startswith("linux-headers-") for name in found)):
+    found, stem = (
+        (_rpm_headers(host, debs), "kernel-devel-")
+        if host.manager == "dnf"
+        else (_headers(host, debs), "linux-headers-")
+    )
+    if not (
+        host.container or host.has_headers or any(name.startswith(stem) and "matched" not in name for name in found)
+    ):
         raise Fault(
             "module-build-failed",
-            f"No source has linux-headers-{host.kernel}, without which DKMS cannot build the driver.",
+            f"No source has {stem}{host.kernel}, without which DKMS cannot build the driver.",
             "Upgrade to a kernel whose headers are available, or install this one's, and run again.",
         )
     return found
@@ -97,7 +114,7 @@ def offers(
         version for version in found if need.admits(version) and branch in ("auto", str(versions.major(version)))
     ]
     fitting.sort(key=lambda version: (versions.major(version) in matrix["driver"]["long_term"], versions.key(version)))
-    desktop = "xserver-xorg-core" in host.packages
+    desktop = any(name in host.packages for name in ("xserver-xorg-core", "xorg-x11-server-Xorg", "gdm"))
     schemes = matrix["driver"]["schemes"][host.system.partition(":")[0]][source]
     schemes = sorted(schemes, key=lambda scheme: scheme.get("desktop", False) != desktop)
     for signed in (True, False) if host.secure_boot else (False,):

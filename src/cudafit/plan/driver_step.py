@@ -8,7 +8,7 @@ from ..diagnose import driver as diagnose
 from ..findings import Fault, Json, warning
 from ..survey.driver import KERNEL_PACKAGE
 from ..survey.packages import DRIVER_PACKAGE
-from . import driver_packages
+from . import driver_packages, rpm_repository
 from .draft import Cost, Draft, Lacking
 from .driver import Decision
 from .driver_packages import Offer
@@ -34,15 +34,17 @@ def _sources(draft: Draft) -> List[str]:
 def _add_step(draft: Draft, record: Json, reason: str, specs: List[str], cost: Cost) -> None:
     host, request = draft.host, draft.request
     texts = draft.claim_file(paths.NOUVEAU, NOUVEAU)
-    first = [spec for spec in specs if spec.startswith(("linux-headers-", "gcc-")) or "-pinning-" in spec]
+    first = [
+        spec for spec in specs if spec.startswith(("linux-headers-", "gcc-", "kernel-devel-")) or "-pinning-" in spec
+    ]
     draft.step(
         "driver",
         record["source"],
         [spec for spec in specs if spec not in first] + first or [f"driver {record['version']}"],
         reason,
         cost,
-        first=first,
-        packages=[spec for spec in specs if spec not in first],
+        first=draft.native(first),
+        packages=draft.native([spec for spec in specs if spec not in first]),
         files=texts,
         initramfs=host.has_initramfs,
         systemd=host.systemd,
@@ -85,8 +87,24 @@ def _try(draft: Draft, source: str, offer: Offer, reason: str) -> None:
         draft.warn(diagnose.enrol_key(host, "warning"))
 
 
+def _find_dkms(draft: Draft) -> None:
+    """RHEL and its relatives have DKMS in EPEL, which Rocky and Alma offer as a package."""
+    offered = {deb.name for deb in draft.index.debs("distro")}
+    if "dkms" in {*offered, *draft.host.packages}:
+        return
+    if rpm_repository.EPEL in offered and rpm_repository.EPEL not in draft.host.packages:
+        draft.apt_sources.append("epel")
+    elif all(deb.name != "dkms" for deb in draft.index.debs("nvidia")):
+        major = draft.host.system.partition(":")[2]
+        command = f"sudo dnf install https://dl.fedoraproject.org/pub/epel/epel-release-latest-{major}.noarch.rpm"
+        evidence = "The driver needs DKMS, and no enabled repository has it."
+        raise Fault("driver-missing", evidence, "Add or enable EPEL, and run again.", command)
+
+
 def _install(draft: Draft, decision: Decision) -> None:
     request, need = draft.request, decision.need
+    if draft.host.manager == "dnf":
+        _find_dkms(draft)
 
     def attempt(source: str, passed: str) -> None:
         offers = driver_packages.offers(

@@ -1,17 +1,20 @@
 """A stack's environment, and the links and hook by which it finds its own libraries."""
 
+import contextlib
 from typing import List, Optional
 
-from .. import paths, versions
-from ..findings import Fault, Json, warning
+from .. import files, paths, versions
+from ..findings import Fault, Json, Unreachable, warning
+from ..request import USER_PREFIX
 from ..survey.accounts import UNPRIVILEGED
 from ..survey.environments import project
+from . import parts
 from .draft import Cost, Draft
 from .releases import Wanted
 
 HOOK = "/cudafit-preload.pth"
-# Measured for TensorFlow 2.16.1 and rounded up: its other wheels with uv and the bytecode, and a conda-forge Python.
-_DEPENDENCIES = {"download": 110_000_000, "disk": 550_000_000}
+# Rounded up from TensorFlow 2.16.1: its other wheels with ipykernel, uv and the bytecode, and a conda-forge Python.
+_DEPENDENCIES = {"download": 130_000_000, "disk": 650_000_000}
 _CONDA_PYTHON = {"download": 60_000_000, "disk": 300_000_000}
 
 
@@ -19,22 +22,27 @@ def _python(draft: Draft, wanted: Wanted, old: Optional[Json]) -> Json:
     if old and (old["python"]["source"] == "conda" or old["python"]["version"] in draft.host.pythons):
         return dict(old["python"])
     served = wanted.needs.build["python"]
-    for version, path in draft.host.pythons.items():
-        if version in served:
-            return {"source": "host", "version": version, "path": path}
+    usable = [version for version in draft.host.pythons if version in served]
+    if usable and draft.request.scope == "user":
+        # Another node that shares the prefix may not have this one's Python.
+        with contextlib.suppress(Unreachable):
+            draft.index.reach_conda()
+            served, usable = usable[:1], []
+    if usable:
+        return {"source": "host", "version": usable[0], "path": draft.host.pythons[usable[0]]}
     version = versions.newest(*served)
-    return {
-        "source": "conda",
-        "version": version,
-        "path": paths.conda_python(draft.request.prefix, version) + "/bin/python",
-    }
+    path = paths.conda_python(draft.request.prefix, version) + "/bin/python"
+    return {"source": "conda", "version": version, "path": path}
 
 
 def _ours(draft: Draft, wanted: Wanted, old: Optional[Json]) -> Json:
     request, account = draft.request, draft.host.account
     path, python = f"{request.prefix}/envs/{wanted.name}", _python(draft, wanted, old)
-    # A package that is no longer asked for stays.
-    extras = {project(line): line for line in [*(old["requirements"] if old else []), "pip", *request.packages]}
+    # A package that is no longer asked for stays, unless it never arrived.
+    recorded = old["requirements"] if old else []
+    kept = [line for line in recorded if line in draft.host.finished.get(path, recorded)]
+    lines = ["pip", *["ipykernel"] * request.jupyter, *kept, *request.packages]
+    extras = {**dict.fromkeys(map(project, kept), ""), **{project(line): line for line in lines}}
     owner = account.name if request.env_owner == "user" and account.name != UNPRIVILEGED else "root"
     return {
         "ours": True,
@@ -42,13 +50,22 @@ def _ours(draft: Draft, wanted: Wanted, old: Optional[Json]) -> Json:
         "site": f"{path}/lib/python{python['version']}/site-packages",
         "owner": old["owner"] if old else owner,
         "python": python,
-        "requirements": list({**extras, "tensorflow": wanted.needs.framework}.values()),
+        "requirements": list({**extras, wanted.needs.of.name: wanted.needs.requirement}.values()),
         "bounds": list(wanted.needs.bounds),
     }
 
 
+def _kernel(draft: Draft, name: str) -> str:
+    """A user may have several prefixes, and has one place for kernels."""
+    request, home = draft.request, draft.host.account.home
+    if request.scope == "user" and not home:
+        raise Fault("bad-request", f"{request.user} has no home for a Jupyter kernel.", "Set cudafit_jupyter: false.")
+    usual = request.scope == "system" or request.prefix == home + USER_PREFIX[1:]
+    return f"{paths.kernels(request, home)}/cudafit-{name}" + ("" if usual else "-" + files.digest(request.prefix)[:6])
+
+
 def describe(draft: Draft, wanted: Wanted, old: Optional[Json]) -> Json:
-    """The stack's record for the ledger, less its toolkit and cuDNN."""
+    """The stack's record for the ledger, less a toolkit and a cuDNN that the framework does not bring."""
     request, needs, theirs = draft.request, wanted.needs, wanted.theirs
     home = f"{request.prefix}/stacks/{wanted.name}"
     if theirs:
@@ -64,8 +81,10 @@ def describe(draft: Draft, wanted: Wanted, old: Optional[Json]) -> Json:
     hooked = not theirs or request.adopt or bool(old and old["hook"])
     if not hooked:
         evidence = f"{environment['path']} finds its CUDA libraries only in a shell that has sourced {home}/env.sh."
-        fix = "For Jupyter, cron and batch jobs, set cudafit_adopt: true. That adds two small files to the environment."
+        fix = "For Jupyter, cron and batch jobs, set cudafit_adopt: true. That adds a small hook to the environment."
         draft.warn(warning("environment-not-adopted", evidence, fix, stack=needs.framework))
+    hook = {"path": f"{environment['site']}{HOOK}", "owner": environment["owner"]}
+    hook.update({"conda": theirs.conda} if theirs and theirs.conda else {})
     nothing = {"source": "", "packages": {}}
     return {
         "name": wanted.name,
@@ -78,11 +97,14 @@ def describe(draft: Draft, wanted: Wanted, old: Optional[Json]) -> Json:
         "python": theirs.python if theirs else f"{environment['path']}/bin/python",
         "home": home,
         "environment": environment,
-        "hook": {"path": f"{environment['site']}{HOOK}", "owner": environment["owner"]} if hooked else None,
+        "hook": hook if hooked else None,
         "wsl": draft.host.wsl,
         "memory_growth": request.memory_growth,
-        "toolkit": nothing,
-        "cudnn": nothing,
+        "requirement": needs.requirement,
+        "module": f"{request.prefix}/modulefiles/cudafit/{wanted.name}.lua",
+        "kernel": _kernel(draft, wanted.name) if request.jupyter and not theirs else None,
+        "toolkit": parts.bundled(needs.build["cuda"]) if needs.of.bundled else nothing,
+        "cudnn": parts.bundled(needs.cudnn_least) if needs.of.bundled else nothing,
     }
 
 
@@ -92,15 +114,15 @@ def _environment_cost(draft: Draft, wanted: Wanted, environment: Json, old: Opti
         if not draft.index.has_project(project(line)):
             evidence = f"{draft.request.index_url} has no package named {project(line)}."
             raise Fault("bad-request", evidence, "Check cudafit_packages and cudafit_index_url.")
-    parts: List[Json] = (
+    sizes: List[Json] = (
         []
         if old and old["python"] == environment["python"] and draft.has(old["path"])
         else [wanted.needs.build, _DEPENDENCIES]
     )
-    if parts and environment["python"]["source"] == "conda":
+    if sizes and environment["python"]["source"] == "conda":
         draft.index.reach_conda()
-        parts.append(_CONDA_PYTHON)
-    return Cost(sum(part["download"] for part in parts), prefix=sum(part["disk"] for part in parts))
+        sizes.append(_CONDA_PYTHON)
+    return Cost(sum(part["download"] for part in sizes), prefix=sum(part["disk"] for part in sizes))
 
 
 def add(draft: Draft, stack: Json, wanted: Wanted, old: Optional[Json]) -> None:
@@ -109,9 +131,11 @@ def add(draft: Draft, stack: Json, wanted: Wanted, old: Optional[Json]) -> None:
     if environment["ours"] and (environment != before or not draft.has(environment["path"])):
         python = environment["python"]
         reason = f"an environment of its own, with Python {python['version']} from "
-        reason += "the host" if python["source"] == "host" else "conda-forge, as the host has none that fits"
+        reason += "the host" if python["source"] == "host" else "conda-forge"
+        reason += ", as the host has none that fits" * (python["version"] not in draft.host.pythons)
+        reason += f"; it brings its own CUDA {stack['cuda']} and cuDNN" * wanted.needs.of.bundled
         cost = _environment_cost(draft, wanted, environment, before)
-        names = sorted(environment["requirements"], key=lambda line: line != stack["framework"])
+        names = sorted(environment["requirements"], key=lambda line: line != stack["requirement"])
         draft.step("framework", "wheels", names, reason, cost, stacks=[stack])
         return
     changed = old is None or {**stack, "asked": []} != {**old, "asked": []}

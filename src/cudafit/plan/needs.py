@@ -1,9 +1,10 @@
-"""What one TensorFlow build needs on one host: which CUDA, cuDNN and driver, or why it cannot work there."""
+"""What one build of a framework needs on one host: which CUDA, cuDNN and driver, or why it cannot work there."""
 
 from typing import List, NamedTuple, Optional, Sequence
 
-from .. import requirement, versions
+from .. import frameworks, requirement, versions
 from ..findings import Fault, Json, warning
+from ..frameworks.base import Framework
 from . import hardware
 from .hardware import Card
 
@@ -18,16 +19,32 @@ class Needs(NamedTuple):
     driver_least: str
     bounds: Sequence[str]
     warnings: Sequence[Json]
+    of: Framework
 
     @property
     def framework(self) -> str:
-        return "tensorflow==" + self.version
+        return f"{self.of.name}=={self.version}"
+
+    @property
+    def title(self) -> str:
+        return f"{self.of.title} {self.version}"
+
+    @property
+    def requirement(self) -> str:
+        """The one that gives exactly this build."""
+        return str(requirement.Requirement(self.of.name, ("==" + self.version,), self.of.extra(self.build)))
 
     def admits_toolkit(self, version: str) -> bool:
         return versions.within(version, self.toolkit_least, self.toolkit_below)
 
     def admits_cudnn(self, version: str) -> bool:
         return versions.within(version, self.cudnn_least, self.cudnn_below)
+
+
+def builds(matrix: Json, name: str, version: str) -> List[Json]:
+    """A release's rows of the matrix, the preferred one first."""
+    rows = matrix[name].get(version, [])
+    return list(rows) if isinstance(rows, list) else [rows]
 
 
 def _unsupported(evidence: str) -> Fault:
@@ -40,28 +57,29 @@ def _is_native(build: Json, card: Card) -> bool:
     return not build["sm"] or any(sm // 10 == major and sm % 10 <= minor for sm in build["sm"])
 
 
-def _least_driver(build: Json, matrix: Json) -> str:
+def _least_driver(name: str, build: Json, matrix: Json) -> str:
     least: Optional[str] = matrix["cuda"]["least_driver"].get(str(versions.major(build["cuda"])))
     if least is None:
         raise Fault(
             "unsupported-version",
-            f"This TensorFlow was built with CUDA {build['cuda']}, which the matrix does not cover.",
-            "Use TensorFlow 2.4 or later.",
+            f"{name} was built with CUDA {build['cuda']}, which the matrix does not cover.",
+            "",
         )
     return least
 
 
-def of(version: str, build: Json, cards: Sequence[Card], matrix: Json) -> Needs:
+def of(project: str, version: str, build: Json, cards: Sequence[Card], matrix: Json) -> Needs:
     """Raises a Fault with no fix for a build that cannot run on one of the GPUs."""
-    rules = [rule for rule in matrix["tensorflow_rules"] if requirement.matches(rule["for"], version)]
-    cuda, name = build["cuda"], f"TensorFlow {version}"
+    framework = frameworks.ALL[project]
+    rules = [rule for rule in matrix.get(project + "_rules", []) if requirement.matches(rule["for"], version)]
+    cuda, name = build["cuda"], f"{framework.title} {version}"
     toolkit_least, toolkit_below = cuda, str(versions.major(cuda) + 1)
     if cuda in matrix["cuda"]["exact"]:
         toolkit_below = f"{versions.major(cuda)}.{versions.key(cuda)[1] + 1}"
     cudnn_below = str(versions.major(build["cudnn"]) + 1)
     demanded = [rule["cudnn"] for rule in rules if versions.within(rule.get("cudnn", "0"), "1", cudnn_below)]
     cudnn_least = versions.newest(*demanded, build["cudnn"])
-    driver_least = _least_driver(build, matrix)
+    driver_least = _least_driver(name, build, matrix)
     warnings: List[Json] = []
 
     for card in {str(card): card for card in cards}.values():
@@ -84,8 +102,11 @@ def of(version: str, build: Json, cards: Sequence[Card], matrix: Json) -> Needs:
             raise _unsupported(f"{name} needs cuDNN {cudnn_least}, and these GPUs need one below {cudnn_below}.")
         if doubts:
             evidence = f"{name} may not work on {card}: {'; '.join(doubts)}."
-            fix = "The proof decides. If it fails, use a newer TensorFlow."
-            warnings.append(warning("gpu-unsupported", evidence, fix, stack="tensorflow==" + version, gpu=card.name))
+            fix = f"The proof decides. If it fails, use a newer {framework.title}."
+            warnings.append(warning("gpu-unsupported", evidence, fix, stack=f"{project}=={version}", gpu=card.name))
 
     bounds = [bound for rule in rules for bound in rule.get("bounds", [])]
-    return Needs(version, build, toolkit_least, toolkit_below, cudnn_least, cudnn_below, driver_least, bounds, warnings)
+    if framework.bundled:
+        bounds.append(f"nvidia-cudnn-cu{versions.major(cuda)}>={cudnn_least},<{cudnn_below}")
+    ranges = (toolkit_least, toolkit_below, cudnn_least, cudnn_below)
+    return Needs(version, build, *ranges, driver_least, bounds, warnings, framework)

@@ -1,21 +1,33 @@
 """What the toolkit and cuDNN steps share. A part is one of the two, as a stack's ledger record holds it."""
 
-from typing import Dict, Optional, Sequence
+from typing import Dict, List, Optional, Sequence
 
 from .. import paths, versions
 from ..findings import Json
 from ..request import REPAIRING
 from .draft import Draft, Lacking
-from .needs import Needs
+from .needs import Needs, builds
 
-# Measured on the wheels of TensorFlow 2.16.1: 2.8 GB from 1.7 GB. Rounded up.
-_UNPACKED_PER_DOWNLOADED = 2
+# Rounded up from 2.8 GB for 1.7 GB of wheels (TensorFlow 2.16.1), and 2.9 GB for 1.3 GB from conda-forge (2.4.1).
+_UNPACKED_PER_DOWNLOADED = {"wheels": 2, "conda": 3}
 RECORDED = "ledger"
 RESTORED = "a part of it is gone; "
 
 
-def new(source: str, version: str, packages: Optional[Dict[str, str]] = None, wheels: Sequence[Json] = ()) -> Json:
-    return {"source": source, "version": version, "packages": packages or {}, "wheels": list(wheels)}
+def new(
+    source: str,
+    version: str,
+    packages: Optional[Dict[str, str]] = None,
+    wheels: Sequence[Json] = (),
+    conda: Sequence[Json] = (),
+) -> Json:
+    part = {"source": source, "version": version, "packages": packages or {}, "wheels": list(wheels)}
+    return {**part, "conda": list(conda)} if conda else part
+
+
+def bundled(version: str) -> Json:
+    """A part that the framework requires as wheels, so that it comes with the environment."""
+    return {**new("wheels", version), "bundled": True}
 
 
 def is_still_chosen(draft: Draft, part: Json) -> bool:
@@ -28,8 +40,9 @@ def tested_wheels(needs: Needs, matrix: Json) -> Dict[str, str]:
     if needs.build.get("wheels"):
         return dict(needs.build["wheels"])
     cuda = needs.build["cuda"]
-    rows = [matrix["tensorflow"][version] for version in sorted(matrix["tensorflow"], key=versions.key)]
-    rows = [row for row in rows if row["wheels"] and versions.major(row["cuda"]) == versions.major(cuda)]
+    name = needs.of.name
+    rows = [row for version in sorted(matrix[name], key=versions.key) for row in builds(matrix, name, version)]
+    rows = [row for row in rows if row.get("wheels") and versions.major(row["cuda"]) == versions.major(cuda)]
     enough = [row for row in rows if versions.within(row["cuda"], cuda)]
     return dict((enough[:1] or rows[-1:] or [{"wheels": {}}])[0]["wheels"])
 
@@ -50,10 +63,13 @@ def schedule(draft: Draft, stack: Json, component: str, part: Json, reason: str)
     draft.guard_library(part["source"], added)
     cost = draft.accept(part["source"], specs, added)
     stack[component] = part
-    wheels = [found for found in part["wheels"] if not draft.has(paths.wheel(draft.request.prefix, found))]
-    if specs or wheels:
-        draft.planned += [paths.wheel(draft.request.prefix, found) for found in wheels]
-        download = sum(found["size"] for found in wheels)
-        cost = cost._replace(download=cost.download + download, prefix=download * _UNPACKED_PER_DOWNLOADED)
-        names = specs + ["{name}=={version}".format(**found) for found in wheels]
-        draft.step(component, part["source"], names, reason, cost, packages=specs, wheels=wheels)
+    due: Dict[str, List[Json]] = {}
+    for kind, place in (("wheels", paths.wheel), ("conda", paths.conda)):
+        due[kind] = [found for found in part.get(kind, []) if not draft.has(place(draft.request.prefix, found))]
+        draft.planned += [place(draft.request.prefix, found) for found in due[kind]]
+        download = sum(found["size"] for found in due[kind])
+        unpacked = download * _UNPACKED_PER_DOWNLOADED[kind]
+        cost = cost._replace(download=cost.download + download, prefix=cost.prefix + unpacked)
+    names = specs + ["{name}=={version}".format(**found) for found in due["conda"] + due["wheels"]]
+    if names:
+        draft.step(component, part["source"], names, reason, cost, packages=draft.native(specs), **due)

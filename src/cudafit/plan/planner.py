@@ -8,13 +8,29 @@ from ..findings import FORMAT, Fault, Json, size, warning
 from ..index.model import Index
 from ..request import Request
 from ..survey.host import Host
-from . import cudnn, driver, driver_step, framework, hardware, profile_step, releases, removal, repository_step, toolkit
+from . import (
+    access,
+    containers,
+    cudnn,
+    driver,
+    driver_step,
+    framework,
+    hardware,
+    profile_step,
+    releases,
+    removal,
+    repository,
+    repository_step,
+    systems,
+    toolkit,
+    wsl,
+)
 from .draft import Cost, Draft
 from .driver import Decision
 from .hardware import Card
 from .releases import Wanted
 
-ORDER = ("repository", "driver", "toolkit", "cudnn", "framework", "profile", "removal")
+ORDER = ("repository", "driver", "toolkit", "cudnn", "containers", "framework", "profile", "removal")
 _SPARE_DISK = 200_000_000
 
 
@@ -26,23 +42,15 @@ class Outline(NamedTuple):
     driver: Decision
 
 
-def check_system(host: Host, matrix: Json) -> None:
-    if host.system not in matrix["systems"] or host.architecture != "x86_64":
-        raise Fault(
-            "unsupported-os",
-            f"cudafit does not serve {host.system} on {host.architecture}.",
-            f"It serves {', '.join(matrix['systems'])} on x86_64, bare or under WSL2.",
-        )
-
-
 def outline(request: Request, host: Host, ledger: Json, matrix: Json) -> Outline:
-    check_system(host, matrix)
+    """For a host that systems.settle has seen."""
     if request.require_gpu and not host.gpus and not host.container:
         fix = "Install or update the NVIDIA driver in Windows." if host.wsl else "Check `lspci -d 10de:`."
         raise Fault("gpu-missing", "cudafit_require_gpu is true, and the host has no NVIDIA GPU.", fix)
     cards = hardware.identify(host.gpus, matrix)
     of_gpus = hardware.driver_need(cards, matrix)
-    chooser = releases.Chooser(host, cards, matrix, functools.partial(driver.check_stack, request, host, of_gpus))
+    check = functools.partial(driver.check_stack, request, host, of_gpus)
+    chooser = releases.Chooser(host, cards, matrix, check, request.reboot or request.driver.isdigit())
     stacks = releases.choose(request, ledger, chooser)
     floors = [wanted.needs.driver_least for wanted in stacks]
     floors += [
@@ -55,12 +63,25 @@ def outline(request: Request, host: Host, ledger: Json, matrix: Json) -> Outline
     )
 
 
+def _warnings(request: Request, host: Host) -> List[Json]:
+    told = [*wsl.linux_driver(host, "warning"), *wsl.windows_driver(host)] if host.wsl else []
+    if request.driver.isdigit() and (host.wsl or host.vendor):
+        why = "WSL takes its driver from Windows" if host.wsl else f"{host.vendor} keeps its vendor's driver"
+        cause = "wsl-driver-conflict" if host.wsl else "driver-unmanaged"
+        told.append(warning(cause, f"cudafit_driver is ignored: {why}.", "Leave it at auto."))
+    if host.vendor == "Jetson":
+        evidence = "The builds on PyPI are made for Arm servers, and may not run on Jetson."
+        told.append(warning("gpu-unsupported", evidence, "The proof decides. If it fails, use JetPack's own builds."))
+    return told
+
+
 def _document(request: Request, host: Host, matrix: Json, found: Outline) -> Json:
     need, state = found.driver.need, host.driver
     branch = int(request.driver) if request.driver.isdigit() else need.max_branch
     kept = found.driver.action != "install" and state.installed
     return {
         "format": FORMAT,
+        "system": {"name": host.release, "base": host.system, "repository": repository.place(host, matrix)},
         "driver": {
             "action": found.driver.action,
             "reason": found.driver.reason,
@@ -80,12 +101,13 @@ def _document(request: Request, host: Host, matrix: Json, found: Outline) -> Jso
             for wanted in found.stacks
         ],
         "steps": [],
-        "findings": [told for wanted in found.stacks for told in wanted.needs.warnings],
+        "findings": [*_warnings(request, host), *(told for wanted in found.stacks for told in wanted.needs.warnings)],
     }
 
 
 def describe(request: Request, host: Host, ledger: Json, matrix: Json) -> Json:
     """The plan without its steps, for a host that is only described."""
+    host = systems.settle(request, host, matrix)
     return _document(request, host, matrix, outline(request, host, ledger, matrix))
 
 
@@ -114,8 +136,9 @@ def add_stacks(draft: Draft, stacks: Sequence[Wanted]) -> List[Json]:
     for wanted in stacks:
         old = recorded.get(wanted.name)
         stack = framework.describe(draft, wanted, old)
-        toolkit.add(draft, stack, wanted.needs, old["toolkit"] if old else None)
-        cudnn.add(draft, stack, wanted.needs, old["cudnn"] if old else None)
+        if not wanted.needs.of.bundled:
+            toolkit.add(draft, stack, wanted.needs, old["toolkit"] if old else None)
+            cudnn.add(draft, stack, wanted.needs, old["cudnn"] if old else None)
         framework.add(draft, stack, wanted, old)
         for tree in paths.stack_trees(draft.request.prefix, stack):
             draft.claim_tree(tree)
@@ -131,6 +154,8 @@ def work_of(draft: Draft) -> Dict[str, Json]:
         part = work.setdefault(step["component"], {})
         for name, value in {**step["work"], "summary": [step["summary"]]}.items():
             part[name] = part[name] + value if name in part else value
+    for part in work.values():
+        part["access"] = access.of(draft.request, draft.host)
     if "toolkit" in work:
         work["toolkit"]["cuda_link"] = draft.host.cuda_link
     return work
@@ -138,23 +163,28 @@ def work_of(draft: Draft) -> Dict[str, Json]:
 
 def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index) -> Json:
     """The public document, with `work` (each role's part) and `ledger` (what to record first, if anything)."""
+    host = systems.settle(request, host, matrix)
     found = outline(request, host, ledger, matrix)
+    driver.check_present(request, host, found.driver.need)
     if ledger["stacks"] and ledger["prefix"] != request.prefix:
         evidence = f"This host has its stacks under {ledger['prefix']}, and cudafit_prefix is {request.prefix}."
         raise Fault("bad-request", evidence, f"Set cudafit_prefix to {ledger['prefix']}, or uninstall first.")
     draft = Draft(request, host, ledger, matrix, index)
     deferred = driver_step.add(draft, found.driver)
     stacks = add_stacks(draft, found.stacks)
-    profile_step.add(draft, stacks[0])
-    repository_step.add(draft, {**draft.ledger, "stacks": stacks if request.prune else draft.ledger["stacks"]})
+    containers.add(draft)
+    pruned = {"stacks": stacks, "containers": draft.ledger["containers"] if request.containers else None}
+    staying = pruned if request.prune else {}
+    profile_step.add(draft, {**draft.ledger, **staying}["stacks"])
+    repository_step.add(draft, {**draft.ledger, **staying})
     moves_link = any(step["component"] == "toolkit" and step["source"] == "nvidia" for step in draft.steps)
     if moves_link and host.cuda_link:
         draft.ledger["cuda_link"] = ledger["cuda_link"] or host.cuda_link
 
-    kept = {**draft.ledger, "stacks": stacks if request.prune else draft.ledger["stacks"]}
+    kept = {**draft.ledger, **staying}
     going = removal.plan(draft.ledger, kept, host, thorough=request.prune)
     if removal.items(going) or draft.ledger["retired"] or going["stacks"]:
-        reason = "cudafit_prune is true" if request.prune else "cudafit_profile has changed"
+        reason = "cudafit_prune is true" if request.prune else "the profile has changed"
         draft.step(
             "removal",
             "",
@@ -163,6 +193,7 @@ def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index)
             Cost(),
             keep=[stack["name"] for stack in kept["stacks"]],
             thorough=request.prune,
+            containers=bool(kept["containers"]),
         )
         draft.findings += removal.left_behind(going)
     check_disk(draft)
@@ -170,20 +201,13 @@ def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index)
     document = _document(request, host, matrix, found)
     if draft.ledger["driver"] and any(step["component"] == "driver" for step in draft.steps):
         document["driver"].update({name: draft.ledger["driver"][name] for name in ("version", "module")})
-    if host.wsl and request.driver.isdigit():
-        draft.warn(
-            warning(
-                "wsl-driver-conflict",
-                "cudafit_driver is ignored: WSL takes its driver from Windows.",
-                "Leave it at auto.",
-            )
-        )
     steps = sorted(draft.steps, key=lambda step: ORDER.index(step["component"]))
     return {
         **document,
         "steps": [{name: value for name, value in step.items() if name not in ("work", "cost")} for step in steps],
         "findings": document["findings"] + draft.findings,
         "deferred": deferred,
+        "downloads": [{"url": one.url, "sha256": one.sha256} for one in draft.changes.values() if one.url],
         "work": work_of(draft),
         "verify": stacks,
         "ledger": draft.ledger if steps or draft.ledger != ledger else None,

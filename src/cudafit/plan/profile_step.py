@@ -1,34 +1,52 @@
 """The login profile, which gives the first stack's CUDA to everything else."""
 
-from typing import Optional
+from typing import Optional, Sequence
 
-from .. import paths, profile
-from ..apply import links
+from .. import frameworks, paths, profile, shells
+from ..apply import activation
 from ..findings import Fault, Json
 from .draft import Cost, Draft
 
 
-def add(draft: Draft, stack: Json) -> None:
-    request, host = draft.request, draft.host
-    old = draft.before["profile"]
-    record: Optional[Json] = None
+def _first(stacks: Sequence[Json]) -> Optional[Json]:
+    """A framework that brings its libraries keeps them in its environment, which a user may own."""
+    return next((stack for stack in stacks if not frameworks.of(stack["framework"]).bundled), None)
+
+
+def _record(draft: Draft) -> Optional[Json]:
+    request, host, old = draft.request, draft.host, draft.before["profile"]
     if request.profile == "system":
-        record = {"path": paths.SYSTEM_PROFILE, "login": None}
-    elif request.profile == "user":
-        if not host.login_file:
-            evidence = f"cudafit_profile is user, and {host.account.name} has no home directory."
-            raise Fault("bad-request", evidence, "Name the account in cudafit_user.")
-        same = old and old["login"] and old["login"]["path"] == host.login_file["path"]
-        record = {"path": request.prefix + "/profile.sh", "login": old["login"] if same else host.login_file}
-    if old and old != record:
+        others = {"others": list(host.shell_profiles)} if host.shell_profiles else {}
+        return {"path": paths.SYSTEM_PROFILE, "login": None, **others}
+    if request.profile == "none":
+        return None
+    if not host.login_file:
+        evidence = f"cudafit_profile is user, and {host.account.name} has no home directory."
+        raise Fault("bad-request", evidence, "Name the account in cudafit_user.")
+    same = old and old["login"] and old["login"]["path"] == host.login_file["path"]
+    path = f"{request.prefix}/profile.{shells.ending(host.account.shell)}"
+    return {"path": path, "login": old["login"] if same else host.login_file}
+
+
+def add(draft: Draft, stacks: Sequence[Json]) -> None:
+    stack, old = _first(stacks), draft.before["profile"]
+    record = _record(draft) if stack else None
+    if old and (not record or (old["path"], old["login"]) != (record["path"], record["login"])):
         # It stays in the ledger until the removal step has undone it.
         draft.ledger["retired"] += [{"profile": old}]
     draft.ledger["profile"] = record
-    if record is None:
+    if not (record and stack):
         return
-    settings = links.snippet_settings(stack)
-    path, login = record["path"], record["login"]
-    texts = draft.claim_file(path, profile.render(**settings))
+    settings = activation.snippet_settings(stack)
+    path, login, others = record["path"], record["login"], record.get("others", [])
+    texts = [text for one in [path, *others] for text in draft.claim_file(one, profile.text_for(one, **settings))]
     if texts or (login and not draft.has(login["path"])):
         reason = f"CUDA_HOME, PATH and LD_LIBRARY_PATH of {stack['framework']} for login shells"
-        draft.step("profile", "", [path], reason, Cost(), path=path, login=login, files=texts, **settings)
+        # If a new stack fails its proof, the old one gets the profile back.
+        is_upgrade = any(other["name"] != stack["name"] for other in draft.before["stacks"])
+        had = [
+            text["path"] for text in texts if text["path"] in draft.before["files"] and text["path"] in draft.host.files
+        ]
+        previous = [{"path": one, "content": draft.host.files[one]} for one in had if is_upgrade]
+        work = {"path": path, "others": others, "login": login, "files": texts, "previous": previous}
+        draft.step("profile", "", [path, *others], reason, Cost(), **work, **settings)

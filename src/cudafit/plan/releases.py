@@ -1,11 +1,13 @@
 """From the requested frameworks to the releases that this host gets."""
 
-from typing import Callable, List, NamedTuple, Optional, Sequence
+import contextlib
+from typing import Callable, List, NamedTuple, Optional, Sequence, Tuple
 
-from .. import files, requirement, versions
+from .. import files, frameworks, requirement, versions
 from .. import ledger as ledgers
 from ..findings import Fault, Json
 from ..request import Request
+from ..requirement import Requirement
 from ..survey.environments import Environment
 from ..survey.host import Host
 from . import needs
@@ -25,64 +27,107 @@ class Chooser(NamedTuple):
     cards: Sequence[Card]
     matrix: Json
     check_driver: Callable[[Needs], None]
+    may_replace_driver: bool
 
-    def fit(self, version: str, build: Json) -> Needs:
+    def fit(self, name: str, version: str, build: Json) -> Needs:
         if self.host.glibc and not versions.within(self.host.glibc, build.get("glibc", "0")):
-            evidence = f"TensorFlow {version} needs glibc {build['glibc']}, and this host has {self.host.glibc}."
+            title = frameworks.ALL[name].title
+            evidence = f"{title} {version} needs glibc {build['glibc']}, and this host has {self.host.glibc}."
             raise Fault("unsupported-version", evidence, "")
-        found = needs.of(version, build, self.cards, self.matrix)
+        found = needs.of(name, version, build, self.cards, self.matrix)
         self.check_driver(found)
         return found
 
-    def fits(self, version: str) -> bool:
-        try:
-            self.fit(version, self.matrix["tensorflow"][version])
-        except Fault:
-            return False
-        return True
+    def builds(self, name: str, version: str, extra: str = "") -> List[Json]:
+        """Those for this processor. An extra counts only for a framework that has builds to choose from."""
+        rows, named = needs.builds(self.matrix, name, version), frameworks.ALL[name].extra
+        here = [row for row in rows if row.get("architecture", "x86_64") == self.host.architecture]
+        return [row for row in here if not extra or named(row) in ("", extra)]
 
-    def nearest(self, version: str) -> str:
+    def fitting(self, name: str, version: str, extra: str = "") -> List[Needs]:
+        found = []
+        for build in self.builds(name, version, extra):
+            with contextlib.suppress(Fault):
+                found.append(self.fit(name, version, build))
+        return found
+
+    def working(self, name: str) -> List[str]:
+        return [known for known in sorted(self.matrix[name], key=versions.key) if self.fitting(name, known)]
+
+    def nearest(self, name: str, version: str) -> str:
         """A sentence naming a release that works here: of this series, else the last before, else the first."""
-        working = [known for known in sorted(self.matrix["tensorflow"], key=versions.key) if self.fits(known)]
+        working = self.working(name)
         before = [known for known in working if versions.key(known)[:2] <= versions.key(version)[:2]]
         best = before[-1:] or working[:1]
-        return f"The nearest request that works here is tensorflow=={best[0]}." if best else "No release works here."
+        if best:
+            return f"The nearest request that works here is {name}=={best[0]}."
+        others = [f"{other}=={known}" for other in frameworks.ALL for known in self.working(other)[-1:]]
+        return f"No release of it works here. These do: {', '.join(others)}." if others else "No release works here."
 
-    def fit_or_refuse(self, version: str, build: Json) -> Needs:
+    def fit_or_refuse(self, name: str, version: str, build: Json) -> Needs:
         try:
-            return self.fit(version, build)
+            return self.fit(name, version, build)
         except Fault as fault:
-            fix = f"{fault.fix} {self.nearest(version)}".strip()
+            fix = f"{fault.fix} {self.nearest(name, version)}".strip()
             raise Fault(fault.cause, fault.evidence, fix, fault.command) from None
 
+    def _refuse(self, wanted: Requirement, candidates: Sequence[str]) -> Needs:
+        """Raises, with the reason why the newest of the candidates does not work."""
+        name, title = wanted.name, frameworks.ALL[wanted.name].title
+        for version in candidates:
+            for build in self.builds(name, version, wanted.extra)[-1:]:
+                return self.fit_or_refuse(name, version, build)
+        near = "".join(wanted.clauses[:1]).lstrip("=<>!~") or "999"
+        if candidates:
+            evidence = f"PyPI has no CUDA build of {wanted} for {self.host.architecture}."
+            raise Fault("unsupported-version", evidence, self.nearest(name, near))
+        known = sorted(self.matrix[name], key=versions.key)
+        hint = " YAML reads a bare 2.10 as 2.1, so quote it." if near in ("2.1", "2.2") else ""
+        raise Fault(
+            "unknown-version",
+            f"No {title} release from {known[0]} to {known[-1]} matches {wanted}.",
+            f"{self.nearest(name, near)}{hint} For a newer release, run scripts/update-matrix.",
+        )
+
     def release(self, text: str, stacks: Sequence[Json]) -> Wanted:
-        wanted, rows = requirement.parse(text), self.matrix["tensorflow"]
-        known = sorted(rows, key=versions.key, reverse=True)
+        wanted = requirement.parse(text)
+        known = sorted(self.matrix[wanted.name], key=versions.key, reverse=True)
         candidates = [version for version in known if wanted.admits(version)]
-        if not candidates:
-            near = wanted.clauses[0].lstrip("=<>!~")
-            hint = " YAML reads a bare 2.10 as 2.1, so quote it." if near in ("2.1", "2.2") else ""
-            raise Fault(
-                "unknown-version",
-                f"No TensorFlow release from {known[-1]} to {known[0]} matches {wanted}.",
-                f"{self.nearest(near)}{hint} For a newer release, run scripts/update-matrix.",
+        ours = [stack for stack in stacks if stack["environment"]["ours"]]
+        settled = [ledgers.entry_of(stack) for stack in ours if str(wanted) in [*stack["asked"], stack["framework"]]]
+        loaded = self.host.driver.loaded
+
+        def merit(found: Needs) -> Tuple[bool, bool, Tuple[int, ...], bool]:
+            """A request stays at what it first got. A working driver is not replaced for the sake of a newer build."""
+            runs_now = bool(loaded) and versions.within(loaded, found.driver_least)
+            return (
+                found.requirement in settled,
+                runs_now and not self.may_replace_driver,
+                versions.key(found.version),
+                runs_now,
             )
-        # A range stays at the release that it first got.
-        settled = [stack["version"] for stack in stacks if str(wanted) in stack["asked"]]
-        order = [version for version in settled if version in candidates] + candidates
-        version = next((version for version in order if self.fits(version)), candidates[0])
-        return Wanted("tensorflow-" + version, self.fit_or_refuse(version, rows[version]), [str(wanted)])
+
+        fitting = [found for version in candidates for found in self.fitting(wanted.name, version, wanted.extra)]
+        best = max(fitting, key=merit) if fitting else self._refuse(wanted, candidates)
+        name = f"{wanted.name}-{best.version}"
+        # Two builds of one release cannot share an environment.
+        same = [stack["name"] for stack in ours if ledgers.entry_of(stack) == best.requirement]
+        taken = any(stack["name"] == name for stack in ours)
+        return Wanted(same[0] if same else name + f"-{best.of.extra(best.build)}" * taken, best, [str(wanted)])
 
     def environment(self, found: Environment) -> Wanted:
+        framework = frameworks.ALL[found.framework]
         if found.build is None:
             raise Fault(
                 "cpu-only-build",
-                f"The TensorFlow {found.version} of {found.python} was built without CUDA, or is older than 2.3.",
-                "Install the `tensorflow` package, 2.4 or later, in that environment.",
+                f"The {framework.title} {found.version} of {found.python} was built without CUDA, "
+                f"or is older than {framework.oldest}.",
+                f"Install a CUDA build of `{framework.name}` in that environment.",
             )
-        build = {**self.matrix["tensorflow"].get(found.version, {}), **found.build, "glibc": "0"}
-        name = f"tensorflow-{versions.upstream(found.version)}-{files.digest(found.site)[:8]}"
-        return Wanted(name, self.fit_or_refuse(found.version, build), [], found)
+        known = self.builds(framework.name, found.version)
+        build = {**(known[0] if known else {}), **found.build, "glibc": "0"}
+        name = f"{framework.name}-{versions.upstream(found.version)}-{files.digest(found.site)[:8]}"
+        return Wanted(name, self.fit_or_refuse(framework.name, found.version, build), [], found)
 
 
 def choose(request: Request, ledger: Json, chooser: Chooser) -> List[Wanted]:
@@ -92,6 +137,8 @@ def choose(request: Request, ledger: Json, chooser: Chooser) -> List[Wanted]:
             wanted = chooser.environment(chooser.host.environments[entry["python"]])
         else:
             wanted = chooser.release(str(entry), ledger["stacks"])
+        if any(other.name == wanted.name and other.needs.requirement != wanted.needs.requirement for other in chosen):
+            wanted = wanted._replace(name=f"{wanted.name}-{wanted.needs.of.extra(wanted.needs.build)}")
         twins = [place for place, other in enumerate(chosen) if other.name == wanted.name]
         if twins:
             chosen[twins[0]] = wanted._replace(asked=[*chosen[twins[0]].asked, *wanted.asked])

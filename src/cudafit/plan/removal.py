@@ -2,29 +2,36 @@
 
 from typing import Dict, Iterable, List, Sequence, Set
 
-from .. import paths
+from .. import edits, paths
 from ..findings import Json, warning
+from ..survey import rpm
 from ..survey.host import Host
 from ..survey.packages import Package
-from . import repository
+from . import repository, rpm_repository
+
+
+def _is_key(package: str) -> bool:
+    """rpm keeps an imported key as a package, which dnf does not know."""
+    return package.startswith("gpg-pubkey-")
 
 
 def _packages_of(ledger: Json) -> Set[str]:
-    parts = [stack[part] for stack in ledger["stacks"] for part in ("toolkit", "cudnn")] + [ledger["driver"]]
-    names = {name for part in parts if part for name in part["packages"]}
+    names = {name for part in repository.parts_of(ledger) for name in part["packages"]}
     names.update([repository.KEYRING_PACKAGE] if ledger["repository"] else [])
     names.update([ledger["local_repo"]["package"]] if ledger["local_repo"] else [])
-    return names | ({"python3-apt"} if names else set())
+    helpers = {"python3-apt", rpm_repository.LOCK_PLUGIN, *filter(_is_key, ledger["packages"])}
+    return names | (helpers if names else set()) | ({rpm_repository.EPEL} if ledger["driver"] else set())
 
 
 def _is_wanted(path: str, kept: Json) -> bool:
     if path == paths.PINS:
         return bool(kept["repository"] or kept["driver"] or kept["stacks"])
-    if path == paths.NOUVEAU:
+    if path in (paths.NOUVEAU, paths.STREAM):
         return bool(kept["driver"])
-    if path.startswith("/etc/apt/sources.list.d/"):
+    if path.startswith("/etc/apt/sources.list.d/") or path in (paths.RPM_REPOSITORY, paths.RPM_KEY):
         return bool(kept["repository"])
-    return path in ((kept["profile"] or {}).get("path"), (kept["local_repo"] or {}).get("keyring"))
+    profile = kept["profile"] or {}
+    return path in (profile.get("path"), *profile.get("others", []), (kept["local_repo"] or {}).get("keyring"))
 
 
 def still_needed(candidates: Iterable[str], installed: Dict[str, Package]) -> Dict[str, str]:
@@ -56,8 +63,13 @@ def _choose_packages(ledger: Json, kept: Json, host: Host) -> Json:
             theirs[name] = "it is held"
         elif not claim["root"] and not package.automatic:
             theirs[name] = "it was since installed by hand"
-        elif name.startswith(("linux-image-", "linux-modules-")) and "nvidia" not in name:
+        elif (
+            name.startswith(("linux-image-", "linux-modules-", "kernel-core-", "kernel-modules-"))
+            and "nvidia" not in name
+        ):
             theirs[name] = "it is a kernel"
+        elif name == rpm_repository.LOCK_PLUGIN and rpm.their_locks(host.files.get(paths.LOCKS, "")):
+            theirs[name] = "you have locks of your own"
     wanted = _packages_of(kept)
     candidates = set(ours) - set(theirs) - wanted
     needed = still_needed(candidates, host.packages)
@@ -68,7 +80,8 @@ def _choose_packages(ledger: Json, kept: Json, host: Host) -> Json:
         name for name in host.removed_packages if ledger["packages"].get(name, {}).get("purge") and name not in wanted
     ]
     return {
-        "purge": [name for name in going if ledger["packages"][name]["purge"]],
+        "keys": list(filter(_is_key, going)),
+        "purge": [name for name in going if ledger["packages"][name]["purge"] and not _is_key(name)],
         "remove": [name for name in going if not ledger["packages"][name]["purge"]],
         "left": theirs,
     }
@@ -76,7 +89,10 @@ def _choose_packages(ledger: Json, kept: Json, host: Host) -> Json:
 
 def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
     """The work of the removal step. Packages and trees go only when `thorough`, as for uninstall and prune."""
-    packages = _choose_packages(ledger, kept, host) if thorough else {"purge": [], "remove": [], "left": {}}
+    if edits.uses_runtime(host.files.get(paths.DOCKER, "")):
+        kept = {**kept, "containers": ledger["containers"]}
+    edited = {paths.DOCKER: kept["containers"], paths.LOCKS: kept["repository"] or kept["driver"] or kept["stacks"]}
+    packages = _choose_packages(ledger, kept, host) if thorough else {"keys": [], "purge": [], "remove": [], "left": {}}
     trees_kept = {tree for stack in kept["stacks"] for tree in paths.stack_trees(ledger["prefix"], stack)}
     trees = [tree for tree in ledger["trees"] if thorough and tree not in trees_kept]
     texts = [path for path in sorted(ledger["files"]) if not _is_wanted(path, kept)]
@@ -90,6 +106,8 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
         "files": texts,
         "trees": trees,
         "aside": [],
+        "edits": [path for path in sorted(ledger["edits"]) if not edited[path]],
+        "reload": host.docker_runs and paths.DOCKER in ledger["edits"] and not edited[paths.DOCKER],
         "hooks": [
             s["hook"] for s in stacks if s["hook"] and not s["environment"]["ours"] and s["hook"] not in hooks_kept
         ],
@@ -99,7 +117,9 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
         "disk": sum(host.packages[name].disk for name in going if name in host.packages),
         "stacks": [stack["name"] for stack in stacks],
         "records": [
-            name for name in ("driver", "repository", "local_repo", "profile") if ledger[name] and not kept[name]
+            name
+            for name in ("driver", "repository", "local_repo", "profile", "containers")
+            if ledger[name] and not kept[name]
         ],
     }
 
@@ -107,9 +127,10 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
 def items(work: Json) -> List[str]:
     """Everything that goes, by name."""
     lines = [f"the cudafit line in {record['login']['path']}" for record in work["logins"]]
+    lines += [f"cudafit's part of {path}" for path in work["edits"]]
     moved = [f"the repair of {move['path']}" for move in work["aside"]]
     hooks = [hook["path"] for hook in work["hooks"]]
-    return [*work["purge"], *work["remove"], *work["trees"], *work["files"], *hooks, *lines, *moved]
+    return [*work["purge"], *work["remove"], *work["trees"], *work["files"], *hooks, *lines, *moved, *work["keys"]]
 
 
 def steps(work: Json) -> List[Json]:
@@ -129,7 +150,7 @@ def left_behind(work: Json) -> Sequence[Json]:
         warning(
             "package-kept",
             f"cudafit brought these packages, and they stay: {told}.",
-            "Remove them with apt if you wish.",
+            "Remove them if you wish.",
         )
     ]
 
@@ -137,6 +158,7 @@ def left_behind(work: Json) -> Sequence[Json]:
 def uninstall(ledger: Json, host: Host) -> Json:
     """The plan that undoes a ledger. A driver that is in use, or that replaced the admin's, stays with its source."""
     kept: Json = {**ledger, "stacks": [], "driver": None, "repository": None, "local_repo": None, "profile": None}
+    kept["containers"] = None
     driver, findings, status = ledger["driver"], [], "absent"
     if driver and (driver["replaced"] or host.gpu_users):
         kept.update(driver=driver, repository=ledger["repository"] if driver["source"] == "nvidia" else None)
@@ -144,10 +166,14 @@ def uninstall(ledger: Json, host: Host) -> Json:
             evidence = (
                 f"Driver {driver['version']} stays: it replaced {driver['replaced']}, and cudafit never downgrades."
             )
-            findings.append(warning("driver-kept", evidence, "Remove it with apt if the host needs none."))
+            findings.append(warning("driver-kept", evidence, "Remove its packages if the host needs none."))
         else:
             evidence = f"Driver {driver['version']} stays: it is in use by {', '.join(host.gpu_users)}."
             findings.append(warning("driver-kept", evidence, "Run the uninstall again when the GPU is idle."))
             status = "deferred"
+    if ledger["containers"] and edits.uses_runtime(host.files.get(paths.DOCKER, "")):
+        kept["repository"] = ledger["repository"]
+        evidence = f"NVIDIA's container toolkit stays: {paths.DOCKER} now makes it the default, or has settings for it."
+        findings.append(warning("package-kept", evidence, "Take those out, and run the uninstall again."))
     work = {**plan(ledger, kept, host, thorough=True), "aside": ledger["aside"]}
     return {"outcome": {"status": status}, "removal": work, "findings": findings + list(left_behind(work))}

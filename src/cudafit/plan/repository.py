@@ -1,9 +1,9 @@
-"""NVIDIA's apt repository: where it is, and the pins that keep `apt upgrade` from undoing the plan."""
+"""NVIDIA's repository: where it is, and apt's pins that keep `apt upgrade` from undoing the plan."""
 
 import re
-from typing import Dict, List, NamedTuple
+from typing import Dict, List, NamedTuple, Optional, Tuple
 
-from .. import paths
+from .. import architectures, paths
 from ..findings import Json
 from ..request import NVIDIA_REPOS, Request
 from ..survey.host import Host
@@ -26,29 +26,52 @@ class Origin(NamedTuple):
     has_keyring: bool
     sha256: str
     fingerprint: str
+    key_file: str = ""  # in an rpm repository
+
+
+def _known_trust(system: Json, architecture: str) -> Tuple[str, str]:
+    """A checksum is the stronger, but cuda-keyring's is known for x86_64 alone."""
+    sha256 = system.get("sha256", "") if architecture == "x86_64" or "key" in system else ""
+    return sha256, "" if sha256 else system.get("fingerprint", "")
+
+
+def place(host: Host, matrix: Json) -> Optional[str]:
+    """This host's directory among NVIDIA's repositories, such as rhel9/sbsa."""
+    if not host.manager:
+        return None
+    return f"{matrix['systems'][host.system]['repo']}/{architectures.ALL[host.architecture].nvidia}"
 
 
 def origin(request: Request, host: Host, ledger: Json, matrix: Json) -> Origin:
+    if not host.manager:
+        return Origin("", "", False, False, "", "")
     system, recorded = matrix["systems"][host.system], ledger["repository"]
-    url = f"{request.repo_url}/{system['repo']}/x86_64"
+    architecture = architectures.ALL[host.architecture].nvidia
+    url = f"{request.repo_url}/{place(host, matrix)}"
     trust = (request.keyring_checksum, request.keyring_fingerprint)
     if recorded and request.repo_url == NVIDIA_REPOS:
         # A host stays with its mirror until the request names another.
         url, trust = recorded["url"], trust if any(trust) else (recorded["sha256"], recorded["fingerprint"])
-    list_path = paths.nvidia_list(system["repo"])
+    list_path = paths.RPM_REPOSITORY if host.manager == "dnf" else paths.nvidia_list(system["repo"], architecture)
     ours = list_path if list_path in ledger["files"] else None
     theirs = any(same_url(source.url, url) and source.file != ours for source in host.apt_sources)
-    sha256, fingerprint = trust if any(trust) else (system.get("sha256", ""), system.get("fingerprint", ""))
-    return Origin(url, list_path, not theirs, KEYRING_PACKAGE in host.packages, sha256, fingerprint)
+    sha256, fingerprint = trust if any(trust) else _known_trust(system, host.architecture)
+    key_file = f"{fingerprint[-8:]}.pub" if fingerprint else system.get("key", "")
+    return Origin(url, list_path, not theirs, KEYRING_PACKAGE in host.packages, sha256, fingerprint, key_file)
 
 
 def list_line(url: str, keyring: str = paths.NVIDIA_KEYRING) -> str:
     return f"deb [signed-by={keyring}] {url}/ /\n"
 
 
+def parts_of(ledger: Json) -> List[Json]:
+    """Every record that has a `source` and `packages`."""
+    libraries = [stack[part] for stack in ledger["stacks"] for part in ("toolkit", "cudnn")]
+    return [part for part in [*libraries, ledger["driver"], ledger["containers"]] if part]
+
+
 def is_used(ledger: Json) -> bool:
-    parts = [stack[part] for stack in ledger["stacks"] for part in ("toolkit", "cudnn")] + [ledger["driver"]]
-    return any(part and part["source"] == "nvidia" for part in parts)
+    return any(part["source"] == "nvidia" for part in parts_of(ledger))
 
 
 def _record(packages: str, pin: str, priority: int) -> str:

@@ -1,12 +1,19 @@
-"""The step that readies apt: cuda-keyring, the source list, the pins and a cudnn-local-repo file."""
+"""The step that readies apt or dnf: the key, the source, the pins or locks, and a cudnn-local-repo file."""
 
 import os
 from typing import List, Optional
 
-from .. import paths
+from .. import files, paths
 from ..findings import Json
-from . import repository
+from . import repository, rpm_repository
 from .draft import Cost, Draft
+
+_NO_WORK: Json = {
+    **dict.fromkeys(("keyring", "local_repo")),
+    **dict.fromkeys(("refresh", "locks_due"), False),
+    "helpers": [],
+    "downloads": paths.DOWNLOADS,
+}
 
 
 def _local_repo(draft: Draft) -> Optional[Json]:
@@ -28,13 +35,50 @@ def _local_repo(draft: Draft) -> Optional[Json]:
     }
 
 
+def _record(draft: Draft) -> Json:
+    return {name: getattr(draft.origin, name) for name in ("url", "managed", "sha256", "fingerprint")}
+
+
+def _add_for_dnf(draft: Draft, kept: Json) -> None:
+    origin, ledger, pins = draft.origin, draft.ledger, draft.pins(kept)
+    texts: List[Json] = []
+    if repository.is_used(kept) or ledger["repository"]:
+        old, ledger["repository"] = ledger["repository"] or {}, _record(draft)
+        if origin.managed:
+            same = all(old.get(name) == value for name, value in ledger["repository"].items())
+            key = ledger["repository"]["key"] = old["key"] if same else draft.index.keyring()
+            if draft.specs:
+                draft.claim(key["package"], True)  # dnf imports it with the first package
+            texts += draft.claim_file(paths.RPM_KEY, key["text"]) + draft.claim_file(
+                origin.list_path, pins["repository"]
+            )
+    texts += draft.claim_file(paths.STREAM, rpm_repository.stream_text(pins["stream"])) if pins["stream"] else []
+    listed = draft.host.files.get(paths.LOCKS, "")
+    locks_due = files.with_block(listed, pins["locks"]) != listed
+    cost = Cost()
+    if pins["locks"]:
+        ledger["edits"].setdefault(paths.LOCKS, None)
+        cost = draft.accept("distro", *draft.simulate({rpm_repository.LOCK_PLUGIN: ""}, "distro", kept))
+    if texts or locks_due or draft.specs:
+        helpers = [name for name in (rpm_repository.EPEL, rpm_repository.LOCK_PLUGIN) if name in draft.changes]
+        names = helpers + [text["path"] for text in texts] + [paths.LOCKS] * locks_due
+        reason = "the stream, locks and exclusions keep dnf upgrade from moving the driver or cuDNN"
+        work = {**_NO_WORK, "files": texts, "helpers": helpers, "locks": pins["locks"], "locks_due": locks_due}
+        draft.step("repository", "", names or ["dnf's settings"], reason if names else "packages are due", cost, **work)
+
+
 def add(draft: Draft, kept: Json) -> None:
-    """Call it after every other apt step. `kept` is the ledger less the stacks that this run prunes."""
+    """Call it after every other step with packages. `kept` is the ledger less the stacks that this run prunes."""
+    if draft.host.manager:
+        (_add_for_dnf if draft.host.manager == "dnf" else _add_for_apt)(draft, kept)
+
+
+def _add_for_apt(draft: Draft, kept: Json) -> None:
     origin, ledger = draft.origin, draft.ledger
     keyring = None
     texts: List[Json] = []
     if repository.is_used(kept) or ledger["repository"]:
-        ledger["repository"] = {name: getattr(origin, name) for name in ("url", "managed", "sha256", "fingerprint")}
+        ledger["repository"] = _record(draft)
         if origin.managed:
             texts += draft.claim_file(origin.list_path, repository.list_line(origin.url))
             if not origin.has_keyring:
@@ -62,9 +106,11 @@ def add(draft: Draft, kept: Json) -> None:
         names or [text["path"] for text in texts] or ["apt's package lists"],
         "; ".join(reasons) or "packages are due",
         cost,
-        keyring=keyring,
-        local_repo=local,
-        files=texts,
-        refresh=refresh,
-        downloads=paths.DOWNLOADS,
+        **{
+            **_NO_WORK,
+            "keyring": keyring,
+            "local_repo": local,
+            "files": texts,
+            "refresh": refresh and not draft.request.mirror_url,
+        },
     )

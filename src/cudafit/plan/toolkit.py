@@ -6,7 +6,7 @@ from typing import List, Optional
 from .. import paths, versions
 from ..findings import Fault, Json
 from ..request import REPAIRING
-from . import parts
+from . import conda, parts
 from .draft import Draft, Lacking
 from .needs import Needs
 
@@ -17,6 +17,7 @@ _SOURCES = {
     "nvidia": ["nvidia"],
     "distro": ["distro", _DISTRO_LIBRARIES],
     "wheels": [],
+    "conda": ["conda"],
     REPAIRING: [],
 }
 
@@ -36,14 +37,24 @@ def _beside_packages(draft: Draft, needs: Needs) -> List[Json]:
 
 
 def _from_wheels(draft: Draft, needs: Needs) -> Json:
-    wheels = _wheels(draft, needs, "nvidia-")
+    exact = needs.build["cuda"] in draft.matrix["cuda"]["exact"]  # these are older than any wheel
+    wheels = [] if exact else _wheels(draft, needs, "nvidia-")
     runtime = [versions.minor(wheel["version"]) for wheel in wheels if "cuda-runtime" in wheel["name"]]
     if not runtime or not needs.admits_toolkit(runtime[0]):
         raise Lacking(f"NVIDIA's wheels have no CUDA {needs.toolkit_least}")
     return parts.new("wheels", runtime[0], wheels=wheels)
 
 
+def _from_conda(draft: Draft, needs: Needs) -> Json:
+    """cudatoolkit has libdevice, and no ptxas. That of any CUDA 11 serves them all."""
+    record = conda.toolkit(draft, needs)
+    wheels = _wheels(draft, needs, "nvidia-cuda-nvcc-") + _beside_packages(draft, needs)
+    return parts.new("conda", versions.minor(record["version"]), wheels=wheels, conda=[record])
+
+
 def _from_nvidia(draft: Draft, needs: Needs) -> Json:
+    if not versions.within(needs.toolkit_least, "11"):
+        raise Lacking("NVIDIA has closed the repository that held cuDNN 7")
     stems = ["cuda-toolkit"] if draft.request.toolkit == "full" else ["cuda-libraries", "cuda-nvcc", "cuda-cupti"]
     names = {deb.name for deb in draft.index.debs("nvidia")}
     matches = (re.fullmatch(stems[0] + r"-(\d+)-(\d+)", name) for name in names)
@@ -78,8 +89,13 @@ def _from_distro(draft: Draft, needs: Needs, full: bool) -> Json:
 
 def _sources(draft: Draft, needs: Needs, old: Optional[Json]) -> List[str]:
     if not (old and parts.is_still_chosen(draft, old) and needs.admits_toolkit(old["version"])):
-        return _SOURCES[draft.request.source] + ["wheels"]
-    same_kind = old["kind"] == draft.request.toolkit or old["source"] == "wheels" or draft.request.source == REPAIRING
+        named = [source for source in _SOURCES[draft.request.source] if draft.host.manager or source == "conda"]
+        return list(dict.fromkeys([*named, "wheels", "conda"]))
+    same_kind = (
+        old["kind"] == draft.request.toolkit
+        or old["source"] in ("wheels", "conda")
+        or draft.request.source == REPAIRING
+    )
     return [parts.RECORDED] if same_kind else _SOURCES[old["source"]]
 
 
@@ -101,6 +117,8 @@ def add(draft: Draft, stack: Json, needs: Needs, old: Optional[Json]) -> None:
             part, passed = old, parts.RESTORED
         elif source == "wheels":
             part = _from_wheels(draft, needs)
+        elif source == "conda":
+            part = _from_conda(draft, needs)
         elif source == "nvidia":
             part = _from_nvidia(draft, needs)
         else:

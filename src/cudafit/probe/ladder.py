@@ -6,6 +6,7 @@ This file is passed to the interpreter as text, so it imports nothing of cudafit
 
 import ctypes
 import glob
+import importlib  # noqa: F401 (for the frameworks)
 import json
 import os
 import re
@@ -14,7 +15,7 @@ import shutil
 import subprocess
 import sys
 import time
-from typing import Any, Callable, Dict, List, Optional
+from typing import Any, Callable, Dict, List, Optional, Tuple
 
 MARK = "cudafit-probe "
 MEMORY_LIMIT_MB = 512
@@ -22,6 +23,7 @@ MEMORY_LIMIT_MB = 512
 LEAST_FREE_MB = 1536
 MATMUL_SIZE = 2048
 Facts = Dict[str, Any]
+Placed = Tuple[Any, str]  # a result in NumPy, and the device that computed it
 
 
 def tell(**event: Any) -> None:
@@ -45,10 +47,41 @@ def rung(name: str, subject: Optional[str], work: Callable[[], Facts]) -> Option
     return facts
 
 
-def build() -> Facts:
-    import tensorflow as tf
+class Probe:
+    """A framework's part. Its class is appended to this text, and so may use only the names that this file has.
 
-    return {"version": tf.__version__, "python": sys.version.split()[0], "info": dict(tf.sysconfig.get_build_info())}
+    A device is named CPU:0 or GPU:N. Arrays come from NumPy in single precision, images as NHWC and kernels as HWIO.
+    """
+
+    uses_xla = True
+
+    def build(self, greedy: bool) -> Facts:
+        """Import it, and return its `version` and `info`. With `greedy`, it takes memory as it does by default."""
+        raise NotImplementedError
+
+    def compiler_homes(self) -> List[str]:
+        """Where its XLA looks for a toolkit, after the one that XLA_FLAGS names."""
+        raise NotImplementedError
+
+    def devices(self, offered: int, usable: List[int], greedy: bool) -> Tuple[List[int], Dict[int, str]]:
+        """The driver's ordinals that it lists, and its name for each of the usable ones."""
+        raise NotImplementedError
+
+    def convolution(self, device: str, *arrays: Any) -> List[Placed]:
+        """For images, a kernel and an upstream gradient: the valid convolution and both of its gradients."""
+        raise NotImplementedError
+
+    def xla(self, device: str, inputs: Any, weights: Any) -> Placed:
+        """One compiled step of 0.1 down the gradient of sum(sin(inputs @ weights)), whose sine is libdevice's."""
+        raise NotImplementedError
+
+    def squaring(self, device: str, array: Any) -> Callable[[int], Placed]:
+        """A function that squares the matrix so many times, waits, and returns the first row."""
+        raise NotImplementedError
+
+
+def build(probe: Probe, greedy: bool) -> Facts:
+    return {**probe.build(greedy), "python": sys.version.split()[0], "uses_xla": probe.uses_xla}
 
 
 def _loaded_path(library: ctypes.CDLL) -> str:
@@ -76,7 +109,7 @@ def _version(name: str, library: ctypes.CDLL) -> Facts:
 
 
 def library(name: str, soname: str) -> Facts:
-    """Load a library by the name that TensorFlow uses, and ask it what it is."""
+    """Load a library by the name that the framework uses, and ask it what it is."""
     loaded = ctypes.CDLL(soname)
     facts: Facts = {"name": name, "path": _loaded_path(loaded)}
     try:
@@ -95,16 +128,10 @@ def cudnn_parts(major: str) -> Facts:
     return {"paths": [_loaded_path(ctypes.CDLL(f"libcudnn_{part}.so.{major}")) for part in parts]}
 
 
-def compiler() -> Facts:
+def compiler(probe: Probe) -> Facts:
     """ptxas and libdevice, where XLA looks for them."""
-    import tensorflow as tf
-
     flags = shlex.split(os.environ.get("XLA_FLAGS", ""))
-    homes = [flag.partition("=")[2] for flag in flags if "xla_gpu_cuda_data_dir=" in flag]
-    built_with = ".".join(tf.sysconfig.get_build_info().get("cuda_version", "").split(".")[:2])
-    homes += [f"/usr/local/cuda-{built_with}", "/usr/local/cuda", os.path.dirname(tf.__file__) + "/../nvidia/cuda_nvcc"]
-    if not built_with:  # from 2.22, which also reads this variable
-        homes.append(os.environ.get("CUDA_HOME", "/usr/local/cuda"))
+    homes = [flag.partition("=")[2] for flag in flags if "xla_gpu_cuda_data_dir=" in flag] + probe.compiler_homes()
     ptxas = shutil.which("ptxas", path=":".join([home + "/bin" for home in homes] + [os.environ.get("PATH", "")]))
     said = subprocess.check_output([ptxas, "--version"]).decode() if ptxas else ""
     version = re.search(r"\bV(\d+\.[\d.]+)", said)
@@ -154,28 +181,19 @@ def driver(ignored: List[str]) -> Facts:
     return facts
 
 
-def devices(from_driver: List[Facts], greedy: bool) -> Facts:
-    """Give TensorFlow a small share of each GPU that has room. It names them by the driver's ordinals."""
-    import tensorflow as tf
-
-    listed = tf.config.list_physical_devices("GPU")
-    ordinals = [int(gpu.name.rpartition(":")[2]) for gpu in listed]
-    usable = [(ordinal, gpu) for ordinal, gpu in zip(ordinals, listed) if from_driver[ordinal]["usable"]]
-    tf.config.set_visible_devices([gpu for _, gpu in usable], "GPU")
-    for _, gpu in [] if greedy else usable:
-        tf.config.set_logical_device_configuration(gpu, [tf.config.LogicalDeviceConfiguration(MEMORY_LIMIT_MB)])
-    tf.config.set_soft_device_placement(False)
-    tf.config.experimental.enable_tensor_float_32_execution(False)
-    return {"listed": ordinals, "usable": [ordinal for ordinal, _ in usable]}
+def devices(probe: Probe, from_driver: List[Facts], greedy: bool) -> Facts:
+    usable = [ordinal for ordinal, device in enumerate(from_driver) if device["usable"]]
+    listed, names = probe.devices(len(from_driver), usable, greedy)
+    return {"listed": listed, "usable": list(names), "names": list(names.values())}
 
 
-def _compare(pairs: List[Any]) -> Facts:
+def _compare(results: List[Placed], references: List[Any]) -> Facts:
     """The largest error, relative to the reference's size, and where the results were computed."""
     import numpy as np
 
-    errors = [np.abs(result.numpy() - reference).max() / np.abs(reference).max() for result, reference in pairs]
+    errors = [np.abs(result - right).max() / np.abs(right).max() for (result, _), right in zip(results, references)]
     worst = float(np.nan_to_num(np.max(errors), nan=1e9, posinf=1e9))
-    return {"error_rate": worst, "on": sorted({result.device.rpartition("device:")[2] for result, _ in pairs})}
+    return {"error_rate": worst, "on": sorted({device for _, device in results})}
 
 
 def reference_convolution(images: Any, kernel: Any, upstream: Any) -> List[Any]:
@@ -200,86 +218,55 @@ def _random(*shapes: Any) -> List[Any]:
     return [source.standard_normal(shape) for shape in shapes]
 
 
-def convolution(device: str) -> Facts:
-    import tensorflow as tf
-
+def convolution(probe: Probe, device: str) -> Facts:
     arrays = _random((4, 32, 32, 8), (3, 3, 8, 16), (4, 30, 30, 16))
-    with tf.device(device):
-        images, kernel, upstream = (tf.identity(array.astype("float32")) for array in arrays)
-        with tf.GradientTape() as tape:
-            tape.watch([images, kernel])
-            output = tf.nn.conv2d(images, kernel, 1, "VALID")
-        results = [output, *tape.gradient(output, [images, kernel], upstream)]
-    return _compare(list(zip(results, reference_convolution(*arrays))))
+    results = probe.convolution(device, *(array.astype("float32") for array in arrays))
+    return _compare(results, reference_convolution(*arrays))
 
 
-def xla(device: str) -> Facts:
-    """One step of gradient descent. Its sine and cosine come from libdevice."""
+def xla(probe: Probe, device: str) -> Facts:
     import numpy as np
-    import tensorflow as tf
-
-    def step(inputs: Any, weights: Any) -> Any:
-        with tf.GradientTape() as tape:
-            tape.watch(weights)
-            loss = tf.reduce_sum(tf.sin(tf.matmul(inputs, weights)))
-        return weights - 0.1 * tape.gradient(loss, weights)
 
     inputs, weights = _random((32, 16), (16, 8))
-    switch = "experimental_compile" if tf.__version__.startswith("2.4.") else "jit_compile"
-    compiled = tf.function(step, autograph=False, **{switch: True})
-    with tf.device(device):
-        result = compiled(tf.identity(inputs.astype("float32")), tf.identity(weights.astype("float32")))
-    return _compare([(result, weights - 0.1 * inputs.T @ np.cos(inputs @ weights))])
+    result = probe.xla(device, inputs.astype("float32"), weights.astype("float32"))
+    return _compare([result], [weights - 0.1 * inputs.T @ np.cos(inputs @ weights)])
 
 
-def matmul(device: str) -> Facts:
-    import tensorflow as tf
-
+def matmul(probe: Probe, device: str) -> Facts:
     (array,) = _random((MATMUL_SIZE, MATMUL_SIZE))
-    with tf.device(device):
-        matrix = tf.identity(array.astype("float32"))
-        tf.matmul(matrix, matrix)[0, :1].numpy()  # warms up; reading a result waits for the GPU
-        count, started = 0, time.perf_counter()
-        while time.perf_counter() - started < 0.2:
-            for _ in range(4):
-                product = tf.matmul(matrix, matrix)
-            row = product[0]
-            row.numpy()
-            count += 4
-        seconds = (time.perf_counter() - started) / count
-    return {
-        **_compare([(row, array[0] @ array)]),
-        "seconds": seconds,
-        "gflops": round(2 * MATMUL_SIZE**3 / seconds / 1e9, 1),
-    }
+    square = probe.squaring(device, array.astype("float32"))
+    square(1)  # warms up
+    count, started = 0, time.perf_counter()
+    while time.perf_counter() - started < 0.2:
+        row = square(4)
+        count += 4
+    seconds = (time.perf_counter() - started) / count
+    gflops = round(2 * MATMUL_SIZE**3 / seconds / 1e9, 1)
+    return {**_compare([row], [array[0] @ array]), "seconds": seconds, "gflops": gflops}
 
 
-def climb(sonames: Dict[str, str], ignored: List[str], greedy: bool = False) -> None:
-    """`sonames` gives the number after `.so.` for each library, and `ignored` the PCI addresses to leave alone.
-
-    With `greedy`, TensorFlow takes memory as it does by default, which is nearly all of it.
-    """
-    os.environ["TF_MIN_GPU_MULTIPROCESSOR_COUNT"] = "1"  # else TensorFlow drops a small GPU beside a large one
-    os.environ["TF_FORCE_GPU_ALLOW_GROWTH"] = "false" if greedy else "true"
-    if rung("build", None, build) is None:
+def climb(probe: Probe, sonames: Dict[str, str], ignored: List[str], greedy: bool = False) -> None:
+    """`sonames` gives the number after `.so.` for each library, and `ignored` the PCI addresses to leave alone."""
+    if rung("build", None, lambda: build(probe, greedy)) is None:
         return
     for name, number in sonames.items():
         soname = f"lib{name}.so.{number}"
         found = rung("library", soname, lambda: library(name, soname))  # noqa: B023 (called at once)
-        if name == "cudnn" and found and found["version"]:
+        if name == "cudnn" and found and found["version"] and number != "7":  # which is one file
             rung("cudnn-parts", soname, lambda: cudnn_parts(sonames["cudnn"]))
-    rung("compiler", None, compiler)
+    if probe.uses_xla:
+        rung("compiler", None, lambda: compiler(probe))
     state = rung("driver", None, lambda: driver(ignored))
-    found = rung("devices", None, lambda: devices(state["devices"], greedy)) if state else None
+    found = rung("devices", None, lambda: devices(probe, state["devices"], greedy)) if state else None
     if state and found:
-        targets = {str(ordinal): f"/GPU:{place}" for place, ordinal in enumerate(found["usable"])}
+        targets = dict(zip(map(str, found["usable"]), found["names"]))
         has_gpus = not all(device["ignored"] for device in state["devices"])
-        for subject, device in (targets if has_gpus else {"cpu": "/CPU:0"}).items():
-            for work in (convolution, xla, matmul):
-                if rung(work.__name__, subject, lambda: {**work(device), "wanted": device[1:]}) is None:  # noqa: B023
+        for subject, device in (targets if has_gpus else {"cpu": "CPU:0"}).items():
+            for work in (convolution, xla, matmul) if probe.uses_xla else (convolution, matmul):
+                if rung(work.__name__, subject, lambda: {**work(probe, device), "wanted": device}) is None:  # noqa: B023
                     break
 
 
-if __name__ == "__main__":
-    climb(**json.loads(sys.argv[1]))
+def main(probe: Probe) -> None:
+    climb(probe, **json.loads(sys.argv[1]))
     tell(rung="end", subject=None, state="done")

@@ -5,7 +5,7 @@ import os
 import time
 from typing import List, Optional, Sequence
 
-from .. import files, paths
+from .. import files, frameworks, paths
 from ..diagnose import verdict
 from ..findings import FORMAT, Json
 from ..request import Request
@@ -19,7 +19,6 @@ _SYSTEM_FILES = (
     "/etc/ld.so.cache",
     "/etc/profile",
     "/etc/profile.d/*",
-    "/var/lib/dpkg/status",
     paths.WSL_LIBRARIES + "/*",
 )
 
@@ -39,7 +38,7 @@ def fingerprint(request: Request, host: Host, stacks: Sequence[Json]) -> str:
     for stack in stacks:
         site, home = glob.escape(stack["environment"]["site"]), glob.escape(stack["home"])
         watched += [stack["python"], *glob.glob(site + "/*.dist-info"), *glob.glob(site + "/*.pth")]
-        watched += glob.glob(site + "/tensorflow/*.so*") + glob.glob(home + "/*/*")
+        watched += glob.glob(f"{site}/{frameworks.of(stack['framework']).name}/*.so*") + glob.glob(home + "/*/*")
     stamps = {path: _stamp(path) for path in watched}
     devices = {path: (_stamp(path) or [0])[-1] for path in glob.glob("/dev/nvidia*")}
     return files.digest(
@@ -47,6 +46,7 @@ def fingerprint(request: Request, host: Host, stacks: Sequence[Json]) -> str:
             host.boot,
             host.driver,
             host.gpus,
+            {name: package.version for name, package in host.packages.items()},
             host.account,
             request.require_gpu,
             request.ignore_gpus,
@@ -58,7 +58,7 @@ def fingerprint(request: Request, host: Host, stacks: Sequence[Json]) -> str:
 
 
 def reusable(request: Request, host: Host, stacks: Sequence[Json]) -> Optional[Json]:
-    stored = files.read_json(paths.PROOF)
+    stored = files.read_json(paths.state(request).proof)
     if request.verify != "auto" or not stored or stored.get("fingerprint") != fingerprint(request, host, stacks):
         return None
     result: Json = stored["result"]
@@ -78,8 +78,9 @@ def prove(request: Request, stacks: Sequence[Json], driver: Optional[Json], defe
     result = verdict.of_host(situation, stacks, runs)
     if result["status"] in ("ready", "no-gpu"):
         files.write_json(
-            paths.PROOF, {"format": FORMAT, "fingerprint": fingerprint(request, host, stacks), "result": result}
+            paths.state(request).proof,
+            {"format": FORMAT, "fingerprint": fingerprint(request, host, stacks), "result": result},
         )
     else:
-        files.remove(paths.PROOF)
+        files.remove(paths.state(request).proof)
     return result

@@ -14,6 +14,12 @@ class Run(NamedTuple):
     events: Sequence[Json]
     status: Optional[int]  # None when the time ran out
     log: str = ""
+    title: str = "The framework"
+
+    @property
+    def computations(self) -> Sequence[str]:
+        """Those that this framework owes for each GPU."""
+        return [name for name in COMPUTATIONS if name != "xla" or self.done("build").get("uses_xla", True)]
 
     def done(self, rung: str, subject: Optional[str] = None) -> Json:
         """The facts of a rung that was climbed, else nothing."""

@@ -9,9 +9,9 @@ import shlex
 import tempfile
 from typing import Dict, List, Optional, Sequence
 
-from .. import process, versions
-from ..apply import links
+from .. import frameworks, paths, process, versions
 from ..findings import Fault, Json
+from ..frameworks.base import Framework
 from ..request import Request
 from ..survey import devices
 from ..survey.accounts import Account
@@ -47,6 +47,7 @@ def login_variables(account: Account) -> Dict[str, str]:
 
 
 def start(
+    framework: Framework,
     python: str,
     settings: Json,
     user: str,
@@ -60,12 +61,13 @@ def start(
         os.chown(scratch, entry.pw_uid, entry.pw_gid if entry.pw_uid != os.geteuid() else -1)
         # Keras and Python would otherwise leave files in the user's home and environment.
         variables = {**variables, "KERAS_HOME": scratch, "PYTHONDONTWRITEBYTECODE": "1"}
-        command = [python, "-c", inspect.getsource(ladder), json.dumps(settings)]
+        text = f"{inspect.getsource(ladder)}\n{inspect.getsource(framework.probe)}\nmain({framework.probe.__name__}())"
+        command = [python, "-c", text, json.dumps(settings)]
         if after_login is not None:
             script = [*after_login, f"cd {shlex.quote(scratch)}", "exec " + " ".join(map(shlex.quote, command))]
             command = [variables["SHELL"], "-l", "-c", "\n".join(script)]
         result = process.run(command, timeout, variables, user, scratch if after_login is None else _home(variables))
-    return run_of(result)
+    return run_of(result)._replace(title=framework.title)
 
 
 def run(stack: Json, account: Account, request: Request, device: Optional[str] = None) -> Run:
@@ -73,9 +75,10 @@ def run(stack: Json, account: Account, request: Request, device: Optional[str] =
         "sonames": {**stack["libraries"], "cudnn": str(versions.major(stack["cudnn"]["version"]))},
         "ignored": [pci_address(address) for address in request.ignore_gpus],
     }
-    lines = [] if stack["hook"] else [". " + shlex.quote(stack["home"] + links.SNIPPET)]
+    lines = [] if stack["hook"] else [". " + shlex.quote(stack["home"] + paths.SNIPPET)]
     lines += [f"export CUDA_VISIBLE_DEVICES={shlex.quote(device)}"] if device else []
-    return start(stack["python"], settings, account.name, _login(account), request.probe_timeout, lines)
+    framework = frameworks.of(stack["framework"])
+    return start(framework, stack["python"], settings, account.name, _login(account), request.probe_timeout, lines)
 
 
 def mig_devices(listing: str) -> List[str]:

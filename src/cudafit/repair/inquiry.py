@@ -6,16 +6,17 @@ import os
 import pwd
 from typing import Dict, Sequence
 
-from .. import files, lease, process
+from .. import files, lease
 from .. import ledger as ledgers
 from ..doctor import examine
 from ..findings import Fault, Json
 from ..index.live import LiveIndex
-from ..plan import planner, repository
+from ..index.session import Session
+from ..plan import repository, systems
 from ..plan.draft import Lacking
 from ..probe import runner
 from ..request import Request
-from ..survey import accounts
+from ..survey import accounts, installed
 from ..survey import host as survey
 from . import plan
 from .plan import Place
@@ -46,8 +47,7 @@ def _place(path: str) -> Place:
     if path.startswith("/etc/apt/"):
         return Place(owner, aside, files.read_bytes(path))
     real = f"{os.path.realpath(directory)}/{name}"
-    owning = process.run(["dpkg-query", "--search", "--", real, real.replace("/usr/lib/", "/lib/", 1)]).out
-    return Place(owner, aside, package=owning.partition(":")[0])
+    return Place(owner, aside, package=installed.owner(real))
 
 
 def _places(findings: Sequence[Json]) -> Dict[str, Place]:
@@ -55,8 +55,10 @@ def _places(findings: Sequence[Json]) -> Dict[str, Place]:
 
 
 def first_stage(request: Request, matrix: Json) -> Json:
-    host, ledger = survey.machine(request), ledgers.load()
-    planner.check_system(host, matrix)
+    if request.scope == "user":
+        fix = "Run site.yml again, which mends whatever of your own stacks is damaged. The doctor works without root."
+        raise Fault("bad-request", "A repair changes the system, and cudafit_scope is user.", fix)
+    host, ledger = systems.settle(request, survey.machine(request), matrix), ledgers.load()
     found = outcome(request, matrix)
     made = plan.first_stage(found["findings"], _places(found["findings"]), request, host, ledger, matrix)
     due = bool(made["steps"])
@@ -75,7 +77,9 @@ def second_stage(request: Request, matrix: Json, keyring: bool, kernel: str) -> 
     request = plan.second_request(examination(request, matrix)["findings"], request, ledger)
     # With no frameworks the survey would look at every stack of the ledger's.
     host = survey.survey(request._replace(frameworks=request.frameworks or ["tensorflow"]), ledger)
-    with contextlib.closing(LiveIndex(request, repository.origin(request, host, ledger, matrix), None)) as index:
+    host = systems.settle(request, host, matrix)
+    with contextlib.closing(Session()) as session:
+        index = LiveIndex(session, request, host, repository.origin(request, host, ledger, matrix), None)
         try:
             made = plan.second_stage(request, host, ledger, matrix, index, keyring, kernel)
         except Lacking as lack:

@@ -8,9 +8,10 @@ import hashlib
 import os
 from typing import Dict, List, NamedTuple, Sequence
 
+from .. import ledger as ledgers
 from ..findings import Json, warning
 from ..index.model import Index
-from ..plan import driver_packages, planner, repository_step
+from ..plan import access, driver_packages, planner, repository_step
 from ..plan.draft import Draft
 from ..request import REPAIRING, Request
 from ..survey.host import Host
@@ -81,13 +82,13 @@ def _moves(findings: Sequence[Json], places: Dict[str, Place], request: Request,
 
 
 def needy(findings: Sequence[Json]) -> List[str]:
-    """The interpreters whose TensorFlow lacks libraries that fit."""
+    """The interpreters whose framework lacks libraries that fit."""
     faults = [item for item in findings if item["severity"] == "error" and item["cause"] in _LIBRARY_CAUSES]
     return sorted({item["python"] for item in faults if item["stack"]})
 
 
 def unadopted(findings: Sequence[Json], request: Request, ledger: Json) -> List[Json]:
-    fix = "Run the repair again with cudafit_adopt: true, which adds two small files to it."
+    fix = "Run the repair again with cudafit_adopt: true, which adds a small hook to it."
     pythons = [python for python in needy(findings) if not _may_write(python, request, ledger)]
     return [
         warning("environment-not-adopted", f"{python} needs libraries that fit, and is not cudafit's to change.", fix)
@@ -109,7 +110,7 @@ def first_stage(
         )
         for move in moves
     ]
-    repo = matrix["systems"][host.system]["repo"]
+    repo = matrix["systems"][host.system].get("repo")
     work = {
         "moves": moves,
         "ldconfig": any(".so" in os.path.basename(move["path"]) and move["owner"] == "root" for move in moves),
@@ -135,12 +136,10 @@ def first_stage(
 def second_request(findings: Sequence[Json], request: Request, ledger: Json) -> Request:
     """Stacks keep their choices, and a new one takes wheels, which touch nothing that others use."""
     stacks = {python: _stack_of(python, ledger) for python in needy(findings) if _may_write(python, request, ledger)}
-    frameworks = [
-        stack["framework"] if stack and stack["environment"]["ours"] else {"python": python}
-        for python, stack in stacks.items()
-    ]
+    frameworks = [ledgers.entry_of(stack) if stack else {"python": python} for python, stack in stacks.items()]
     growth = all(stack["memory_growth"] for stack in ledger["stacks"]) and request.memory_growth
     kept = {"prefix": ledger["prefix"] or request.prefix, "memory_growth": growth, "packages": (), "prune": False}
+    kept["jupyter"] = any(stack.get("kernel") for stack in stacks.values())
     return request._replace(frameworks=frameworks, source=REPAIRING, driver="skip", profile="none", **kept)  # type: ignore[arg-type]
 
 
@@ -151,7 +150,7 @@ def second_stage(
     headers: List[str] = []
     if keyring:
         draft.ledger["repository"] = ledger["repository"] or {"url": draft.origin.url}
-    if kernel and not host.has_headers:
+    if kernel and not host.has_headers and host.manager:
         headers, added = draft.simulate(
             driver_packages.build_packages(host, index.debs("distro")), "distro", draft.ledger
         )
@@ -164,4 +163,5 @@ def second_stage(
     repository_step.add(draft, draft.ledger)
     planner.check_disk(draft)
     changed = draft.steps or headers
-    return {"work": planner.work_of(draft), "headers": headers, "ledger": draft.ledger if changed else None}
+    work = {"work": planner.work_of(draft), "headers": draft.native(headers), "access": access.of(request, host)}
+    return {**work, "ledger": draft.ledger if changed else None}

@@ -1,7 +1,7 @@
 """A host's entry in the report, from its plan and from how the run went there."""
 
 from ..diagnose import causes, errors
-from ..findings import Json, finding
+from ..findings import Json, finding, redacted
 
 
 def of_failure(task: str, result: Json) -> Json:
@@ -10,7 +10,7 @@ def of_failure(task: str, result: Json) -> Json:
     if "finding" in failed:
         return {"status": "broken", "findings": [failed["finding"]]}
     text = " ".join(str(failed.get(part, "")) for part in ("stdout", "module_stderr", "msg"))
-    evidence = f"'{task}' failed: {' '.join(text.split())[-600:]}"
+    evidence = f"'{task}' failed: {redacted(' '.join(text.split()))[-600:]}"
     cause = errors.of_text(text, "")
     fix = "Remove that cause and run again. The ledger knows what was done so far."
     return {

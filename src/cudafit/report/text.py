@@ -14,6 +14,7 @@ _MEANING = {
     "reboot-needed": "the driver loads at the next boot",
     "deferred": "a change of driver waits",
     "planned": "nothing was changed",
+    "mirrored": "the mirror has all that this host's plan needs",
     "absent": "cudafit's changes are undone",
     "refused": "nothing was changed",
 }
@@ -93,7 +94,7 @@ def block(name: str, headline: str, lines: Iterable[str]) -> str:
 
 
 def _environment(entry: Json) -> Iterator[str]:
-    yield f"{entry['python']}: {entry['framework'] or 'no TensorFlow'}"
+    yield f"{entry['python']}: {entry['framework'] or 'no framework'}"
     for soname, library in entry["libraries"].items():
         # cuDNN's parts are shown only where there is a choice of them.
         if library["shadowed"] or not soname.startswith("libcudnn_"):
@@ -104,7 +105,7 @@ def _environment(entry: Json) -> Iterator[str]:
             yield from (f"    shadows {path}" for path in library["shadowed"])
     for how, devices in (
         ("with no framework", entry["bare"]),
-        ("in TensorFlow", entry.get("proof", {}).get("devices", [])),
+        ("in the framework", entry.get("proof", {}).get("devices", [])),
     ):
         yield from (f"  {one['device']}: convolution error {one['convolution_error']:.0e} {how}" for one in devices)
 
@@ -131,6 +132,8 @@ def headline(entry: Json) -> str:
 
 
 def host(name: str, entry: Json) -> str:
+    if entry["status"] == "mirrored":
+        return block(name, headline(entry), [*plan(entry), *findings(entry["findings"]), *entry["notes"]])
     if entry["status"] != "planned":
         return block(name, headline(entry), examination(entry))
     closing = [] if entry["steps"] else ["No step is due."]

@@ -7,12 +7,14 @@ import re
 from typing import Dict, List, NamedTuple, Sequence
 
 from .. import files, paths, versions
+from . import system
 from .packages import Package
 
 # The packages that carry the kernel module, or go with prebuilt ones, and have the driver's version.
 KERNEL_PACKAGE = re.compile(
     r"nvidia(-tesla|-legacy)?(-\d+\w*)?(-open)?-kernel(-open)?-dkms"
     r"|nvidia-(dkms|headless-no-dkms|kernel-source)(-\d+)?(-server)?(-open)?"
+    r"|a?kmod-nvidia(-.*)?"
 )
 _MODULE_FILE = re.compile(r"(^|/)nvidia(-current|-tesla(-\d+)?)?(-open)?\.ko[.\w]*:", re.M)
 
@@ -38,20 +40,27 @@ def users(root: str = "") -> List[str]:
     return [f"{name} ({pid})" for pid, name in names.items() if not name.startswith("nvidia-persiste")]
 
 
+def has_runfile(root: str = "") -> bool:
+    return os.path.exists(root + "/usr/bin/nvidia-uninstall")
+
+
 def survey(packages: Dict[str, Package], root: str = "") -> Driver:
     banner = files.read(root + "/proc/driver/nvidia/version").partition("\n")[0]
     loaded = re.search(r"\s(\d{3}\.\d+(?:\.\d+)?)\s", banner + " ")
-    library = re.search(r"\.so\.(\d{3}\.[\d.]+)$", os.path.realpath(f"{root}{paths.SYSTEM_LIBRARIES}/libcuda.so.1"))
+    copies = [os.path.realpath(f"{root}{directory}/libcuda.so.1") for directory in paths.SYSTEM_LIBRARIES]
+    library = re.search(r"\.so\.(\d{3}\.[\d.]+)$", "\n".join(copies), re.M)
     carriers = sorted(name for name in packages if KERNEL_PACKAGE.fullmatch(name))
     module = ("open" if "Open Kernel Module" in banner else "proprietary") if loaded else ""
     installed = library.group(1) if library else ""
-    if os.path.exists(root + "/usr/bin/nvidia-uninstall"):
+    if has_runfile(root):
         origin = "runfile"
     elif carriers:
         origin, installed = "package", versions.upstream(packages[carriers[0]].version)
         module = "open" if any("-open" in name for name in carriers) else "proprietary"
     elif loaded and library:
         origin = "other"
+    elif loaded and system.vendor(root):
+        origin, installed = "other", loaded.group(1)  # Jetson's library has no version in its name
     else:
         # libcuda alone, as Debian's toolkit brings it, is no driver.
         origin, installed = "", ""

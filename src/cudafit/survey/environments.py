@@ -6,11 +6,9 @@ import pwd
 import re
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
-from .. import build_info, files, versions
+from .. import files, frameworks, versions
 from ..findings import Fault, Json
 from .accounts import Account
-
-_DISTRIBUTIONS = ("tensorflow", "tensorflow-gpu", "tf-nightly", "tensorflow-cpu", "tf-nightly-cpu")
 
 
 class Environment(NamedTuple):
@@ -19,8 +17,10 @@ class Environment(NamedTuple):
     python: str
     site: str
     owner: str  # of `site`
-    version: str  # of TensorFlow
+    version: str  # of the framework
     build: Optional[Json]
+    framework: str = "tensorflow"
+    conda: str = ""  # its root, where it is a conda environment
 
 
 def normal(name: str) -> str:
@@ -38,12 +38,13 @@ def distributions(site: str) -> Dict[str, str]:
 
 
 def system_pythons(root: str = "") -> Dict[str, str]:
-    """The distribution's interpreters by version, the default first. Before 3.10, uv needs their distutils."""
+    """The distribution's interpreters by version, the default first. uv needs 3.8, and before 3.10 their distutils."""
     found = {}
     for path in [os.path.realpath(root + "/usr/bin/python3")] + sorted(glob.glob(root + "/usr/bin/python3.*")):
         match = re.search(r"/python(3\.\d+)$", path)
         version = match.group(1) if match else ""
-        if versions.within(version, "3.10") or os.path.exists(f"{root}/usr/lib/python{version}/distutils/dist.py"):
+        has_distutils = glob.glob(f"{root}/usr/lib*/python{version}/distutils/dist.py")
+        if versions.within(version, "3.8" if has_distutils else "3.10"):
             found[version] = path
     return found
 
@@ -60,34 +61,34 @@ def _sites(python: str, account: Account) -> List[str]:
         patterns += [f"{glob.escape(account.home)}/.local{library}/site-packages"] if account.home else []
         patterns += [f"{base}{library}/site-packages", f"{base}/local{library}/dist-packages"]
         patterns += [f"{base}/lib/python3/dist-packages"]
-    return [site for pattern in patterns for site in sorted(glob.glob(pattern))]
+    # conda links lib/python3.1 to lib/python3.10.
+    sites = [site for pattern in patterns for site in sorted(glob.glob(pattern))]
+    return [site for site in sites if not os.path.islink(os.path.dirname(site))]
 
 
 def find(python: str, account: Account) -> Tuple[str, Optional[Environment]]:
-    """The interpreter's path, and its environment if that has TensorFlow."""
+    """The interpreter's path, and its environment if that has a framework."""
     path = account.home + python[1:] if python.startswith("~/") else python
     if os.path.isdir(path):
         path = os.path.join(path, "bin", "python")
     if not os.path.isfile(path):
         raise Fault("bad-request", f"There is no interpreter at {path}.", "Give the path of an environment's python.")
-    for site in _sites(path, account):
-        installed = distributions(site)
-        version = next((installed[name] for name in _DISTRIBUTIONS if name in installed), None)
-        if version:
-            return path, Environment(path, site, _owner(site, account), version, _build(site))
+    top, sites = os.path.dirname(os.path.dirname(path)), _sites(path, account)
+    for name, framework in frameworks.ALL.items():
+        for site in sites:
+            found = framework.installed(site, distributions(site))
+            if found:
+                conda = top if os.path.isdir(top + "/conda-meta") and site.startswith(top + "/") else ""
+                return path, Environment(path, site, _owner(site, account), *found, name, conda)
     return path, None
 
 
 def survey(python: str, account: Account) -> Environment:
     path, found = find(python, account)
     if found is None:
-        fix = "Install one there, or name a version, such as tensorflow==2.16.1, to get a new environment."
-        raise Fault("bad-request", f"The environment of {path} has no TensorFlow.", fix)
+        fix = f"Install one of {', '.join(frameworks.ALL)} there with pip, or name a version to get a new environment."
+        raise Fault("bad-request", f"The environment of {path} has no framework that cudafit can fit a stack to.", fix)
     return found
-
-
-def _build(site: str) -> Optional[Json]:
-    return build_info.read(lambda name: files.read(f"{site}/{name}"))
 
 
 def _owner(site: str, account: Account) -> str:

@@ -45,6 +45,12 @@ def on_pci(root: str = "") -> List[Gpu]:
     return gpus
 
 
+def on_jetson(root: str = "") -> List[Gpu]:
+    """Its GPU is part of the processor, and goes by the board's name."""
+    model = files.read(root + "/proc/device-tree/model").strip("\0\n")
+    return [Gpu(model)] if model else []
+
+
 def on_wsl(root: str = "") -> Tuple[List[Gpu], str]:
     """The GPUs and the version of the Windows driver. WSL shows no NVIDIA PCI device, so nvidia-smi is asked."""
     program = f"{root}{paths.WSL_LIBRARIES}/nvidia-smi"

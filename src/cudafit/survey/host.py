@@ -4,13 +4,13 @@ import glob
 import os
 import re
 import shutil
-from typing import Dict, NamedTuple, Optional, Sequence, Tuple
+from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
 from .. import files, paths, process
 from .. import ledger as ledgers
 from ..findings import Json
 from ..request import Request
-from . import accounts, drift, driver, environments, gpus, packages
+from . import accounts, drift, driver, environments, gpus, installed, packages, system
 from .accounts import Account
 from .driver import Driver
 from .environments import Environment
@@ -53,11 +53,17 @@ class Host(NamedTuple):
     disks: Dict[str, Disk] = {}
     files: Dict[str, str] = {}  # the text of those that cudafit may write, where they exist
     intact: Sequence[str] = ()  # what the ledger records and the disk still has
-
-
-def system(root: str = "") -> str:
-    fields = dict(re.findall(r"""^(\w+)=["']?(.*?)["']?\s*$""", files.read(root + "/etc/os-release"), re.M))
-    return "{}:{}".format(fields.get("ID", os.uname().sysname), fields.get("VERSION_ID", "")).lower().rstrip(":")
+    bases: Sequence[str] = ()  # what a derivative says that it is built on
+    release: str = ""  # the system under its own name, once plan/systems.py has put its base's into `system`
+    manager: str = "apt"  # or dnf; empty where cudafit installs no packages. Also set there
+    vendor: str = ""  # Jetson or DGX OS
+    wsl_1: bool = False
+    wsl_gpu: bool = False  # Windows shares a GPU of some make
+    has_runfile: bool = False
+    docker_runs: bool = False
+    shell_profiles: Sequence[str] = ()  # the system's snippets for fish and csh, where those are installed
+    finished: Dict[str, Sequence[str]] = {}  # the requirements that each environment of ours really got
+    missing_directories: Sequence[str] = ()  # on the way to a user's ledger
 
 
 def virtualisation(root: str = "") -> Tuple[bool, bool]:
@@ -67,7 +73,9 @@ def virtualisation(root: str = "") -> Tuple[bool, bool]:
     )
     manager = files.read(root + "/run/systemd/container").strip()
     marked = any(os.path.exists(root + sign) for sign in ("/.dockerenv", "/run/.containerenv"))
-    return wsl, marked or manager not in ("", "wsl")
+    # An image build leaves no mark. But outside WSL, every system that gets a driver boots with systemd.
+    unbooted = not wsl and not os.path.isdir(root + "/run/systemd/system")
+    return wsl, marked or unbooted or manager not in ("", "wsl")
 
 
 def secure_boot(root: str = "") -> bool:
@@ -82,7 +90,8 @@ def cuda_link(root: str = "") -> Optional[Json]:
         return None
     if os.readlink(link) != "/etc/alternatives/cuda" or not os.path.islink(root + "/etc/alternatives/cuda"):
         return {"mode": "plain", "target": os.readlink(link)}
-    mode = files.read(root + "/var/lib/dpkg/alternatives/cuda").partition("\n")[0]
+    record = files.read(root + "/var/lib/dpkg/alternatives/cuda") or files.read(root + "/var/lib/alternatives/cuda")
+    mode = record.partition("\n")[0]
     return {"mode": mode, "target": os.readlink(root + "/etc/alternatives/cuda")}
 
 
@@ -96,32 +105,50 @@ def _disk(path: str) -> Disk:
     return Disk(path, space.f_bavail * space.f_frsize)
 
 
+def docker_runs() -> bool:
+    return process.run(["systemctl", "is-active", "docker.service"]).status == 0
+
+
+def _shell_profiles() -> List[str]:
+    """Debian's csh reads login.d, and RHEL's reads profile.d."""
+    csh = {"/etc/csh/login.d": "/etc/csh/login.d/cudafit.csh", "/etc/csh.login": "/etc/profile.d/cudafit.csh"}
+    fish = ["/etc/fish/conf.d/cudafit.fish"] if os.path.isdir("/etc/fish") else []
+    return fish + [path for sign, path in csh.items() if os.path.exists(sign)][:1]
+
+
 def machine(request: Request) -> Host:
     """The system, its GPUs, its driver and its packages: all that a proof depends on."""
-    known = packages.known()
+    known = installed.known()
     present = packages.present(known)
     wsl, container = virtualisation()
     if wsl:
         found, version = gpus.on_wsl()
         state = Driver(version, version, origin="windows" if version else "")
     else:
-        found, state = gpus.on_pci(), driver.survey(present)
+        found, state = gpus.on_jetson() if system.vendor() == "Jetson" else gpus.on_pci(), driver.survey(present)
     ignored = [gpus.pci_address(address) for address in request.ignore_gpus]
     kernel = files.read("/proc/sys/kernel/osrelease").strip()
     compiler = re.search(r"\bgcc-\d+", files.read("/proc/version"))
     return Host(
-        system(),
+        system.name(),
+        bases=system.bases(),
+        vendor=system.vendor(),
         architecture=os.uname().machine,
-        glibc=(os.confstr("CS_GNU_LIBC_VERSION") or "").rpartition(" ")[2],
+        glibc=system.glibc(),
         kernel=kernel,
         kernel_compiler=compiler.group() if compiler else "",
         has_headers=os.path.isdir(f"/lib/modules/{kernel}/build"),
         boot=files.read("/proc/sys/kernel/random/boot_id").strip(),
         wsl=wsl,
+        wsl_1=kernel.endswith("-Microsoft"),  # as 4.4.0-19041-Microsoft. WSL2 has microsoft-standard
+        wsl_gpu=os.path.exists("/dev/dxg"),
+        has_runfile=driver.has_runfile(),
         container=container,
         systemd=os.path.isdir("/run/systemd/system"),
         secure_boot=secure_boot(),
-        has_initramfs=bool(shutil.which("update-initramfs", path=process.SYSTEM_PATH)),
+        has_initramfs=bool(
+            shutil.which("dracut" if system.uses_rpm() else "update-initramfs", path=process.SYSTEM_PATH)
+        ),
         gpus=[gpu for gpu in found if gpu.address not in ignored],
         driver=state,
         gpu_users=driver.users(),
@@ -140,17 +167,28 @@ def their_environments(request: Request, ledger: Json) -> Dict[str, Environment]
 def survey(request: Request, ledger: Json) -> Host:
     """The machine, and what a plan needs to know of its files."""
     host = machine(request)
-    ours = [*ledger["files"], paths.PINS, paths.NOUVEAU, paths.SYSTEM_PROFILE, *glob.glob(paths.nvidia_list("*"))]
+    ours = [*ledger["files"], paths.PINS, paths.NOUVEAU, paths.SYSTEM_PROFILE, *glob.glob(paths.nvidia_list("*", "*"))]
+    ours += [paths.STREAM, paths.LOCKS, paths.DOCKER]
+    kernels = glob.escape(paths.kernels(request, host.account.home))
     prefix = glob.escape(request.prefix)
     return host._replace(
-        apt_sources=packages.sources(),
+        apt_sources=installed.sources(),
         cuda_link=cuda_link(),
         toolkit_directories=[path for path in glob.glob(paths.toolkit("*.*")) if glob.glob(path + "/*")],
         pythons=environments.system_pythons(),
         login_file=drift.login_file(host.account) if request.profile == "user" else None,
         environments=their_environments(request, ledger),
-        prefix_entries=glob.glob(prefix + "/*") + glob.glob(prefix + "/*/*"),
-        disks={"prefix": _disk(request.prefix), "system": _disk("/usr/local"), "apt": _disk("/var/cache/apt")},
+        prefix_entries=[path for below in ("*", "*/*", "modulefiles/*/*") for path in glob.glob(f"{prefix}/{below}")]
+        + glob.glob(kernels + "/*"),
+        disks={
+            "prefix": _disk(request.prefix),
+            "system": _disk("/usr/local"),
+            "apt": _disk("/var/cache/dnf" if system.uses_rpm() else "/var/cache/apt"),
+        },
         files={path: files.read(path) for path in ours if os.path.exists(path)},
         intact=drift.intact(ledger),
+        finished=drift.finished(ledger),
+        shell_profiles=_shell_profiles(),
+        docker_runs=(request.containers or bool(ledger["containers"])) and docker_runs(),
+        missing_directories=files.missing_parents(paths.state(request).directory) if request.scope == "user" else (),
     )

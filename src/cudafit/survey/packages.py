@@ -5,14 +5,14 @@ import os
 import re
 from typing import Dict, Iterator, List, NamedTuple, Sequence
 
-from .. import files
+from .. import architectures, files
 
 STANZA_BREAK = r"\n\s*\n"
-# Parts of the driver, under NVIDIA's, Ubuntu's and Debian's names.
+# Parts of the driver, under NVIDIA's, Ubuntu's, Debian's and RPM Fusion's names.
 DRIVER_PACKAGE = re.compile(
     r"(cuda-drivers|libcuda1|libcudadebugger|libnvcuvid|libnvoptix|firmware-nvidia|xserver-xorg-video-nvidia"
     r"|linux-(modules|objects|signatures)-nvidia|lib(egl|gl1|gles|glx)-nvidia|libxnvctrl"
-    r"|libnvidia-(?!container|ml-dev)"
+    r"|libnvidia-(?!container|ml-dev)|a?kmod-nvidia|xorg-x11-(drv-)?nvidia|nvidia-(kmod|libXNVCtrl)"
     r"|nvidia-(driver|dkms|headless|kernel|open($|-)|tesla|legacy|utils|compute|firmware|smi|modprobe|persistenced"
     r"|alternative|support|installer-cleanup|suspend|xconfig|settings|egl|vdpau|vulkan|opencl-icd))"
 )
@@ -50,7 +50,7 @@ def _relations(text: str) -> List[List[str]]:
 def _name(fields: Dict[str, str]) -> str:
     """The name as apt prints it, with the architecture only where that is foreign."""
     architecture = fields.get("Architecture", "all")
-    return fields["Package"] + ("" if architecture in ("all", "amd64") else ":" + architecture)
+    return fields["Package"] + ("" if architecture in ("all", architectures.debian()) else ":" + architecture)
 
 
 def known(root: str = "") -> Dict[str, Package]:

@@ -1,0 +1,2 @@
+---
+packages_replace: false

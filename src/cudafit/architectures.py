@@ -1,0 +1,25 @@
+"""The processors that cudafit serves, and what each source calls them."""
+
+import os
+from typing import NamedTuple
+
+
+class Architecture(NamedTuple):
+    nvidia: str
+    debian: str
+    conda: str
+
+
+ALL = {
+    "x86_64": Architecture("x86_64", "amd64", "linux-64"),
+    "aarch64": Architecture("sbsa", "arm64", "linux-aarch64"),
+}
+
+
+def own() -> str:
+    return os.uname().machine
+
+
+def debian() -> str:
+    """This machine's, which need not be one that is served."""
+    return ALL[own()].debian if own() in ALL else own()

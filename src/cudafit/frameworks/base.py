@@ -1,0 +1,73 @@
+"""What cudafit must know of a framework, beside its rows in the matrix."""
+
+import glob
+import re
+from abc import ABC, abstractmethod
+from typing import Callable, Dict, Optional, Sequence, Tuple, Type
+
+from .. import files
+from ..findings import Json
+from ..probe.ladder import Probe
+
+# The text of a file of a wheel or of a site-packages directory, or '' for a missing one. METADATA is the project's.
+TextOf = Callable[[str], str]
+
+# The number after `.so.` of each library, by CUDA major.
+SONAMES = {
+    11: {"cudart": "11.0", "cublas": "11", "cufft": "10", "curand": "10", "cusolver": "11", "cusparse": "11"},
+    12: {"cudart": "12", "cublas": "12", "cufft": "11", "curand": "10", "cusolver": "11", "cusparse": "12"},
+    13: {"cudart": "13", "cublas": "13", "cufft": "12", "curand": "10", "cusolver": "12", "cusparse": "12"},
+}
+
+
+class Framework(ABC):
+    name: str  # on PyPI, and of its Python package
+    title: str
+    spellings: Sequence[str] = ()  # other names that people write for it
+    projects: Sequence[str]  # whose wheels scripts/update-matrix reads, the preferred build first
+    oldest: str
+    # Whether it depends on NVIDIA's wheels, and so brings its libraries into its environment.
+    bundled = True
+    growth: Dict[str, str] = {}  # the variables that keep it from taking nearly all of a GPU's memory
+    probe: Type[Probe]  # passed to the stack's Python as text, after probe/ladder.py
+
+    @abstractmethod
+    def read(self, text_of: TextOf) -> Optional[Json]:
+        """A matrix row's build facts, or None for a build without CUDA. Nothing is run."""
+
+    @abstractmethod
+    def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Json]]]:
+        """The version and the build in a site-packages directory, or None where there is none to fit a stack to."""
+
+    @abstractmethod
+    def caller(self, build: Json) -> str:
+        """The file, below site-packages, that opens the CUDA libraries."""
+
+    def extra(self, build: Json) -> str:
+        """The extra that selects a build, where a release has several."""
+        return ""
+
+
+def find(pattern: str, text: str) -> str:
+    match = re.search(pattern, text)
+    return match.group(1) if match else ""
+
+
+def site_reader(site: str, project: str) -> TextOf:
+    metadata = glob.glob(f"{glob.escape(site)}/{project.replace('-', '_')}-*.dist-info/METADATA")
+    return lambda name: files.read("".join(metadata[:1]) if name == "METADATA" else f"{site}/{name}")
+
+
+def floors(metadata: str) -> Dict[str, str]:
+    """Each of NVIDIA's wheels that a project requires, at the version that it pins or starts from."""
+    return dict(re.findall(r"^Requires-Dist: (nvidia-[\w-]+)[^;\n]*?[=>]=\s*([\d.]*\d)", metadata, re.M))
+
+
+def bundled_libraries(metadata: str, major: int) -> Json:
+    """The `cudnn` and `libraries` of a build that requires NVIDIA's wheels, by name or as extras of cuda-toolkit."""
+    named = " ".join([*floors(metadata), find(r"Requires-Dist: cuda-toolkit\[(.*?)\]", metadata)])
+    words = re.findall(r"\w+", named.replace("cuda-runtime", "cudart"))
+    return {
+        "cudnn": floors(metadata).get(f"nvidia-cudnn-cu{major}", ""),
+        "libraries": {name: number for name, number in SONAMES.get(major, {}).items() if name in words},
+    }

@@ -1,0 +1,81 @@
+"""On a host: the plan by way of a mirror that is still being filled, or else the index that it lacks for that."""
+
+import contextlib
+from typing import Callable, List, Optional
+
+from .. import download, inquiry, scope
+from ..findings import Fault, Json, Unreachable
+from ..index.live import LiveIndex
+from ..index.model import Wheel
+from ..index.session import Session
+from ..plan import planner, repository
+from ..plan.needs import builds
+from ..request import Request
+from . import layout
+
+
+class _Wanting(Exception):
+    """Its arguments are the name of an index, and what the controller needs to fetch it."""
+
+
+class _Filling(Session):
+    def __init__(self, fetched: Json) -> None:
+        super().__init__()
+        self.fetched = fetched
+
+    def before_reading(self, source: str, describe: Callable[[], Json]) -> None:
+        if source not in self.fetched:
+            raise _Wanting(source, describe())
+        if "silent" in self.fetched[source]:
+            raise Unreachable(*self.fetched[source]["silent"])
+
+
+class _Catalogue(LiveIndex):
+    """The mirror lists only the wheels and conda packages that it has, so the choice is made from the origin's list."""
+
+    session: _Filling
+    projects: List[str]
+
+    def _answer(self, source: str, wanted: Json) -> Json:
+        self.session.before_reading(source, lambda: wanted)
+        return dict(self.session.fetched[source])
+
+    def listing(self, project: str) -> Optional[List[Wheel]]:
+        listed = self._answer("wheels", {"projects": self.projects})["projects"]
+        return [Wheel(*wheel) for wheel in listed.get(project, [])]
+
+    def wheel_size(self, wheel: Wheel) -> int:
+        return wheel.size
+
+    def has_project(self, project: str) -> bool:
+        return True  # uv says so on the controller, if not
+
+    def channel(self) -> List[Json]:
+        return list(self._answer("conda", {"channel": self.host.architecture})["channel"])
+
+    def reach_conda(self) -> None:
+        self._answer("micromamba", {"micromamba": self.host.architecture})
+
+
+def _check_served(request: Request, mark: str) -> None:
+    answer = download.fetch(f"{request.mirror_url}/{layout.MARK}", "cudafit_mirror_url")
+    if not answer or answer.body.decode("utf-8", "replace") != mark:
+        evidence = f"{request.mirror_url} does not serve the directory {request.mirror_dir}."
+        raise Fault("bad-request", evidence, "Let a web server serve it there, or change cudafit_mirror_dir.")
+
+
+def needs(request: Request, matrix: Json, mark: str, fetched: Json, local_repo: Optional[Json]) -> Json:
+    """`mark` tells the controller's directory from any other. `fetched` has its answer to each earlier `wanted`."""
+    request = scope.settle(request)
+    _check_served(request, mark)
+    host, ledger = inquiry.surveyed(request, matrix)
+    rows = [row for version in matrix["tensorflow"] for row in builds(matrix, "tensorflow", version)]
+    with contextlib.closing(_Filling(fetched)) as session:
+        index = _Catalogue(session, request, host, repository.origin(request, host, ledger, matrix), local_repo)
+        index.projects = sorted({project for row in rows for project in row.get("wheels", {})})
+        try:
+            plan = planner.plan(request, host, ledger, matrix, index)
+        except _Wanting as wanting:
+            return {"wanted": dict([wanting.args])}
+    told = {name: plan[name] for name in ("driver", "gpus", "stacks", "steps", "findings", "downloads", "verify")}
+    return {**told, "wanted": {}, "architecture": host.architecture, "glibc": host.glibc}

@@ -1,0 +1,68 @@
+"""Where a mirror keeps each source's files. Package repositories keep their makers' signed indexes unchanged.
+
+nvidia/SYSTEM/ARCH/   simple/PROJECT/   conda/PLATFORM/   apt/SERVER/PATH/   rpm/SYSTEM-ARCH/REPOSITORY/
+"""
+
+import io
+import re
+import urllib.parse
+from typing import Dict, Tuple
+
+from .. import architectures, files
+from ..findings import Json
+from ..survey import rpm, system
+
+MARK = "cudafit-mirror"
+FIX = "Run playbooks/mirror.yml for this host and request."
+_ADDRESS = re.compile(r"(?<![\w+])(?:https?://|mirror\+file:/)\S+")
+
+
+def apt_directory(origin: str) -> str:
+    parts = urllib.parse.urlsplit(origin)
+    return f"apt/{parts.netloc.replace(':', '_')}{parts.path}".rstrip("/")
+
+
+def apt_sources(text: str, mirror: str) -> Tuple[str, Dict[str, str]]:
+    """A source list that names the mirror, and the origin of each of its directories."""
+    origins = {}
+
+    def moved(address: str) -> str:
+        if address.startswith("mirror+file:"):  # a file that lists servers, as in Debian's cloud images
+            address = next(iter(re.findall(r"(?m)^https?://\S+", files.read(address.partition(":")[2]))), address)
+        if address.startswith(mirror + "/") or not address.startswith("http"):
+            return address
+        address = re.sub(r"(?<=://)[^/]*@", "", address).rstrip("/")
+        origins[apt_directory(address)] = address
+        return f"{mirror}/{apt_directory(address)}/"
+
+    entries = re.sub(r"(?m)#.*", "", text)
+    return _ADDRESS.sub(lambda match: moved(match.group()), entries), origins
+
+
+def _rpm_url(name: str, mirror: str) -> str:
+    return f"{mirror}/rpm/{system.name().replace(':', '-')}-{architectures.own()}/{name}"
+
+
+def _is_remote(baseurl: str, mirror: str) -> bool:
+    return not baseurl.startswith((mirror + "/", "file:"))
+
+
+def rpm_origins(repositories: Json, mirror: str) -> Json:
+    """For dnf's enabled repositories: the address of each on the mirror, with the `baseurl` or `list` of its origin."""
+    return {
+        _rpm_url(name, mirror): {**origin, "baseurl": [re.sub(r"(?<=://)[^/]*@", "", url) for url in origin["baseurl"]]}
+        for name, origin in repositories.items()
+        if _is_remote("".join(origin["baseurl"][:1]), mirror)
+    }
+
+
+def rpm_repositories(text: str, mirror: str) -> str:
+    """A repository file that names the mirror."""
+    parser, rewritten = rpm.sections(text), io.StringIO()
+    for name in parser.sections():
+        if _is_remote(parser[name].get("baseurl", ""), mirror):
+            for option in ("metalink", "mirrorlist", "proxy"):
+                parser.remove_option(name, option)
+            parser[name]["baseurl"] = _rpm_url(name, mirror)
+    parser.write(rewritten)
+    return rewritten.getvalue()
