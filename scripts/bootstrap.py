@@ -72,9 +72,8 @@ def _install(target: str) -> None:
         "--compile-bytecode",
         "--editable",
         target,
-        core,
     ]
-    tools.run_uv(uv, arguments, INDEX_URL, CACHE + "/uv")
+    tools.prefer_wheels(uv, arguments, [core], INDEX_URL, CACHE + "/uv")
 
 
 def ensure(extra: str = "") -> None:

@@ -1,5 +1,6 @@
 """A framework's own virtual environment, built with uv by the account that owns it."""
 
+import glob
 import os
 import pwd
 from typing import List
@@ -23,6 +24,14 @@ def _has_cudnn(stack: Json, installed: Json) -> bool:
     return versions.within(version, stack["needs"]["cudnn_min"], stack["needs"]["cudnn_below"])
 
 
+def _has_lost_a_library(stack: Json) -> bool:
+    """Of those that its framework brings."""
+    numbers = {**stack["libraries"], "cudnn": versions.major(stack["cudnn"]["version"])}
+    places = glob.escape(stack["environment"]["site"]) + "/nvidia/*/lib"
+    bundled = frameworks.of(stack["framework"]).bundled
+    return bundled and not all(glob.glob(f"{places}/lib{name}.so.{number}") for name, number in numbers.items())
+
+
 def is_whole(stack: Json) -> bool:
     """Whether the environment was finished, and still has its interpreter, its framework and its other packages."""
     record = stack["environment"]
@@ -33,6 +42,7 @@ def is_whole(stack: Json) -> bool:
         os.path.exists(stack["python"])
         and files.read_json(record["path"] + _MARKER) == record["requirements"]
         and installed.get(framework.name) == stack["version"]
+        and not _has_lost_a_library(stack)
         and (not framework.bundled or _has_cudnn(stack, installed))
         and all(environments.project(line) in installed for line in record["requirements"] if ";" not in line)
     )
@@ -61,6 +71,9 @@ def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> None:
         tools.run_uv(uv, arguments, index_url, cache, owner)
     # Compiled now, since users cannot write bytecode into an environment of root's.
     arguments = ["pip", "install", "--python", stack["python"], "--compile-bytecode"]
+    # uv takes a package for whole while its record is there.
+    nvidias = [name for name in environments.distributions(record["site"]) if name.startswith("nvidia-")]
+    arguments += [f"--reinstall-package={name}" for name in nvidias if _has_lost_a_library(stack)]
     tools.prefer_wheels(uv, arguments, [*record["requirements"], *record["bounds"]], index_url, cache, owner)
     process.as_user(owner, lambda: _finish(record))
     files.remove(paths.cache(prefix))

@@ -82,6 +82,8 @@ class DnfIndex(Packages):
             unpacked = subprocess.run(
                 ["rpm2archive", "-"], stdin=file, stdout=subprocess.PIPE, env=process.environment()
             )
+        if unpacked.returncode:
+            raise Fault("no-source", f"{release['url']} cannot be unpacked.", "Install epel-release, and run again.")
         with tarfile.open(fileobj=io.BytesIO(unpacked.stdout)) as archive:
             members = {one.name: archive.extractfile(one) for one in archive if one.name.endswith(".repo")}
             return {name: member.read().decode() for name, member in members.items() if member}

@@ -67,7 +67,7 @@ def _alternatives(requirement: str) -> List[str]:
 
 def known() -> Dict[str, Package]:
     answer = process.run(["rpm", "--query", "--all", "--nosignature", "--nodigest", "--queryformat", _FIELDS], 120)
-    if answer.status != 0:
+    if answer.status not in (0, 127):  # an image may have been stripped of rpm
         evidence = f"rpm cannot list the packages of {system.name()}: {answer.last_words() or 'it hangs'}"
         raise Fault("survey-failed", evidence, "Mend its database.", "sudo rpm --rebuilddb")
     automatic = _automatic()
