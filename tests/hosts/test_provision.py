@@ -1,12 +1,10 @@
 """scripts/provision on a fresh machine: Python 3.9 with no ensurepip, and a checkout that anyone may write."""
 
 import json
-import subprocess
 
 import pytest
 
 from tests.support import disguises, snapshot, tensorflow
-from tests.support.hosts import CHECKOUT
 
 THERE = "cd '/mnt/c/My Code/cudafit' && "
 PYTHON = "/opt/cudafit/envs/tensorflow-2.22.0/bin/python"
@@ -16,12 +14,8 @@ PYTHON = "/opt/cudafit/envs/tensorflow-2.22.0/bin/python"
 def host(new_host):
     host = new_host("fresh", "bullseye", "ubuntu:20.04")
     disguises.wsl(host)
-    left_out = [f"--exclude={name}" for name in (".venv", ".git", ".ansible", ".*_cache", "__pycache__", "reports")]
-    tree = subprocess.run(["tar", "-c", *left_out, "."], cwd=CHECKOUT, capture_output=True, check=True).stdout
-    host.run(
-        "mkdir -p '/mnt/c/My Code/cudafit' && " + THERE + "tar -x && chown -R admin: . && chmod -R 777 /mnt/c",
-        stdin=tree,
-    )
+    host.add_checkout("/mnt/c/My Code/cudafit")
+    host.run(THERE + "chown -R admin: . && chmod -R 777 /mnt/c")
     assert host.attempt("python3 -m ensurepip --version").returncode != 0
     host.before = snapshot.take(host)
     return host

@@ -45,6 +45,7 @@ def refused(host):
             "on /run/small, which has 1.1 GB",
         ),
         ({"cudafit_source": "nvidia"}, "source-unreachable", "or set cudafit_repo_url"),
+        ({"ansible_shell_type": "powershell"}, "unsupported-os", "docs/windows.md"),
         ({"ansible_become": False}, "no-sudo", "not running as root"),
     ],
 )
