@@ -1,40 +1,65 @@
-"""Time a run that changes nothing against a playbook of one ping task, on a real test host.
+"""A run that changes nothing against a one-task ping, on 1 and 16 hosts; then the controller with 100 and 1,000."""
 
-Run it as root: `.venv/bin/python -m benchmarks.second_run`.
-"""
-
+import json
+import os
 import statistics
 import subprocess
+import sys
 import time
-from typing import Any
+from pathlib import Path
 
 from tests.support.hosts import CHECKOUT, Host, ansible_environment
 
-ROUNDS = 9
-PING = "- {hosts: all, gather_facts: false, tasks: [ansible.builtin.ping: {}]}\n"
-REQUEST = {"cudafit_frameworks": ["tensorflow==2.16.1"], "cudafit_source": "wheels"}
+REQUEST = {"cudafit_frameworks": "tensorflow==2.16.1", "cudafit_source": "wheels"}
+PING = "- {hosts: all, become: true, gather_facts: false, tasks: [ping: {}]}\n"
 
 
-def seconds(command: list[Any]) -> float:
-    started = time.perf_counter()
-    done = subprocess.run(command, cwd=CHECKOUT, env=ansible_environment(), input="", capture_output=True, text=True)
-    if done.returncode or " changed=0 " not in done.stdout:
-        raise SystemExit(done.stdout + done.stderr)
-    return time.perf_counter() - started
+def measure(directory: Path, hosts: dict[str, Host], playbook: object, *arguments: str) -> tuple[float, float]:
+    """Seconds, and the MB of the largest of Ansible's processes."""
+    inventory = {"all": {"hosts": {name: host.connection() for name, host in hosts.items()}, "vars": REQUEST}}
+    (directory / "all.json").write_text(json.dumps(inventory))
+    command = [
+        Host.ansible,
+        "-i",
+        directory / "all.json",
+        playbook,
+        "-e",
+        f"cudafit_report_dir={directory}/{len(hosts)}",
+    ]
+    with open(directory / "output", "w+") as output:
+        started = time.perf_counter()
+        streams = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
+        child = subprocess.Popen([*command, *arguments], cwd=CHECKOUT, env=ansible_environment(), **streams)  # type: ignore[call-overload]
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        if status or output.read().count(" changed=0 ") != len(hosts):
+            sys.exit(f"The run failed, or changed something. See {output.name}.")
+    return seconds, usage.ru_maxrss / 1000
 
 
 def main() -> None:
-    host = Host("benchmark").create()
+    template, clones = Host("benchmark"), {f"node{number}": Host(f"node{number}") for number in range(16)}
+    directory, ping = template.directory, template.directory / "ping.yml"
     try:
-        host.play(REQUEST)
-        (host.directory / "ping.yml").write_text(PING)
-        commands = [host.playbook_command(playbook, REQUEST) for playbook in (host.directory / "ping.yml", "site.yml")]
-        # In turns, so that both meet the same noise. The first round warms the ssh connection and the caches.
-        rounds = [[seconds(command) for command in commands] for _ in range(ROUNDS + 1)][1:]
+        template.create().play(REQUEST)
+        ping.write_text(PING)
+        for clone in clones.values():
+            clone.create(like=template)
+        measure(directory, clones, "site.yml", "--forks=2")  # each proves its stack for its own boot
+        for hosts in ({"node0": clones["node0"]}, clones):
+            pairs = [[measure(directory, hosts, playbook)[0] for playbook in (ping, "site.yml")] for _ in range(5)]
+            floor, ours = map(statistics.median, zip(*pairs, strict=True))
+            print(
+                f"{len(hosts)} hosts: ping {floor:.2f} s, site.yml {ours:.2f} s, ratio {ours / floor:.2f}", flush=True
+            )
+        for count in map(int, sys.argv[1:] or (100, 1000)):
+            simulated = {f"simulated{number}": clones[f"node{number % 16}"] for number in range(count)}
+            seconds, memory = measure(directory, simulated, "site.yml")
+            print(f"{count} names for those hosts: site.yml {seconds:.0f} s, in {memory:.0f} MB", flush=True)
     finally:
-        host.destroy()
-    ping, site = (statistics.median(column) for column in zip(*rounds, strict=True))
-    print(f"ping {ping:.2f} s, second run {site:.2f} s, ratio {site / ping:.2f} (medians of {ROUNDS})")
+        for host in [*clones.values(), template]:
+            host.destroy()
 
 
 if __name__ == "__main__":

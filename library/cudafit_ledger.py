@@ -79,7 +79,7 @@ def main() -> None:
             ledger.close_run(given["run"])
         return {"changed": bool(given["intent"])}
 
-    serve(module, work, in_turn=True)
+    serve(module, work, in_turn=bool(module.params["intent"]))
 
 
 if __name__ == "__main__":

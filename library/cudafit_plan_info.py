@@ -27,6 +27,9 @@ options:
   local_repo:
     description: The content of a cudnn-local-repo file that lies on the controller.
     type: dict
+  key:
+    description: With it, an answer that nothing is due is kept for M(cudafit.stack.cudafit_settled_info).
+    type: str
   proxy:
     description: The proxy for downloads, with its password.
     type: str
@@ -81,6 +84,7 @@ def main() -> None:
         "request": {"type": "dict", "required": True},
         "matrix": {"type": "dict", "required": True},
         "local_repo": {"type": "dict"},
+        "key": {"type": "str", "no_log": False},
         "proxy": {"type": "str", "no_log": True},
     }
     module = AnsibleModule(options, supports_check_mode=True)
@@ -89,7 +93,9 @@ def main() -> None:
         if not module.check_mode:
             scope.require_rights(request_of(module))
         given = module.params
-        return inquiry.install_plan(request_of(module), given["matrix"], given["local_repo"])
+        return inquiry.install_plan(
+            request_of(module), given["matrix"], given["local_repo"], "" if module.check_mode else given["key"] or ""
+        )
 
     serve(module, work)
 

@@ -26,6 +26,10 @@ options:
     description: Whether the container toolkit stays beside the stacks in O(keep).
     type: bool
     default: true
+  health:
+    description: Whether the health check stays beside them.
+    type: bool
+    default: true
   request:
     description: The checked variables, named without their prefix. Without it, their defaults hold.
     type: dict
@@ -64,6 +68,7 @@ def main() -> None:
         "keep": {"type": "list", "elements": "str"},
         "thorough": {"type": "bool", "default": True},
         "containers": {"type": "bool", "default": True},
+        "health": {"type": "bool", "default": True},
         "request": {"type": "dict"},
     }
     module = AnsibleModule(options, supports_check_mode=True)
@@ -72,7 +77,9 @@ def main() -> None:
         if not module.check_mode:
             scope.require_rights(request_of(module))
         given = module.params
-        return inquiry.removal_plan(request_of(module), given["keep"], given["thorough"], given["containers"])
+        return inquiry.removal_plan(
+            request_of(module), given["keep"], given["thorough"], given["containers"], given["health"]
+        )
 
     serve(module, work)
 

@@ -3,8 +3,8 @@ DOCUMENTATION = """
 module: cudafit_report
 short_description: Print and save the report of a run
 description:
-  - Runs on the controller, once for all hosts of the play. It prints a few lines for each host, and updates
-    C(report.json) in C(cudafit_report_dir), in check mode too.
+  - Runs on the controller, once for all hosts of the play. It prints a few lines for each group of equal hosts,
+    and updates C(report.json) and C(report.html) in C(cudafit_report_dir), in check mode too.
 author: The cudafit authors
 attributes:
   check_mode:
@@ -15,10 +15,11 @@ attributes:
     support: none
 options:
   stage:
-    description: Whether to show the plans that are about to be carried out, or the results.
+    description: Whether to show the plans that are about to be carried out, or the results. C(verdicts) saves those
+      of a rolling upgrade so far, and shows nothing.
     type: str
     default: result
-    choices: ['plan', 'result']
+    choices: ['plan', 'result', 'verdicts']
 """
 
 EXAMPLES = """

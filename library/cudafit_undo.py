@@ -35,6 +35,7 @@ RETURN = """
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils.cudafit import scope
 from ..module_utils.cudafit.apply import undo
 from ..module_utils.cudafit.findings import Json
 from ..module_utils.cudafit.module import serve, state_of
@@ -49,10 +50,13 @@ def main() -> None:
 
     def work() -> Json:
         if not module.check_mode:
-            undo.undo(module.params["removal"], state_of(module))
+            removal, state = module.params["removal"], state_of(module)
+            # Whichever node comes last finds the prefix empty.
+            with scope.turn(state, removal.get("directories", [])):
+                undo.undo(removal, state)
         return {"changed": True}
 
-    serve(module, work, in_turn=True)
+    serve(module, work)
 
 
 if __name__ == "__main__":

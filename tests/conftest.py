@@ -16,7 +16,7 @@ def new_host():
         return made[-1].create(*description, **more)
 
     yield make
-    for host in made:
+    for host in reversed(made):
         host.destroy()
 
 

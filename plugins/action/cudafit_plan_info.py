@@ -6,14 +6,22 @@ from pathlib import Path
 # A checkout's plugins are no package, so the path is the one way to the code that also works in a collection.
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
-from cudafit.controller.survey_action import SurveyAction
+from cudafit import files, paths
+from cudafit.controller import matrix
+from cudafit.controller.survey_action import SurveyAction, plain
 from cudafit.findings import Json
 from cudafit.request import Request
 
 
 class ActionModule(SurveyAction):
     def ask(self, request: Request, task_vars: Json) -> Json:
-        plan = self.call("cudafit_plan_info", self.plan_arguments(request), task_vars)
+        request = request._replace(**plain(self._templar.template(task_vars.get("__cudafit_instead", {}))))
+        key = "" if request.scope == "user" else files.digest([request, matrix.code(request.matrix)])
+        if key and not self._task.check_mode and not task_vars.get("__cudafit_just_changed"):
+            kept = self.call("cudafit_settled_info", {"path": paths.SETTLED, "key": key}, task_vars)["answer"]
+            if kept:
+                return dict(kept)
+        plan = self.call("cudafit_plan_info", {**self.plan_arguments(request), "key": key}, task_vars)
         if self._connection.transport == "local" and "driver" in plan["work"]:
             plan["work"]["driver"]["reboot"] = False  # Ansible cannot reboot its own machine
         if not self._task.check_mode:

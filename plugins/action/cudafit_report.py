@@ -1,4 +1,4 @@
-"""Prints each host's plan or result, and saves report.json. library/cudafit_report.py documents it."""
+"""Prints each host's plan or result, and saves the report. library/cudafit_report.py documents it."""
 
 import sys
 from pathlib import Path
@@ -7,20 +7,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
 from ansible.plugins.action import ActionBase
 
+from cudafit.controller import results
 from cudafit.controller.survey_action import plain
 from cudafit.findings import FAILING, Json
 from cudafit.report import entry, store, text
 from cudafit.request import Request
-
-
-def _outcome(plan: Json, known: Json, is_active: bool) -> Json:
-    if not plan["due"]:
-        return dict(plan["result"])
-    if not is_active:
-        return entry.unfinished()
-    if known.get("__cudafit_failure"):
-        return entry.of_failure(**plain(known["__cudafit_failure"]))
-    return dict(plan["result"] or plain(known["__cudafit_outcome"]))
 
 
 class ActionModule(ActionBase):  # type: ignore[misc]
@@ -29,30 +20,37 @@ class ActionModule(ActionBase):  # type: ignore[misc]
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         super().run(tmp, task_vars)
         assert task_vars is not None
-        _, options = self.validate_argument_spec({"stage": {"default": "result", "choices": ["plan", "result"]}})
+        _, options = self.validate_argument_spec(
+            {"stage": {"default": "result", "choices": ["plan", "result", "verdicts"]}}
+        )
         named = self._templar.template(task_vars.get("cudafit_report_dir")) or Request().report_dir
         directory = Path(str(named)).expanduser()
         active = set(task_vars["ansible_play_hosts"])
         hosts = {str(name): task_vars["hostvars"][name] for name in task_vars["ansible_play_hosts_all"]}
-        plans = {name: plain(known["__cudafit_plan"]) for name, known in hosts.items() if "__cudafit_plan" in known}
+        surveyed = {name: known for name, known in hosts.items() if "__cudafit_plan" in known}
 
         if options["stage"] == "plan":
             batch = set(task_vars["ansible_play_batch"])
-            starting = {name: plan for name, plan in plans.items() if plan["due"] and plan["steps"] and name in batch}
-            for name, plan in starting.items():
-                self._display.display(text.block(name, "plan", [*text.plan(plan), *text.findings(plan["findings"])]))
+            plans = {name: known["__cudafit_plan"] for name, known in surveyed.items() if name in batch}
+            starting = {name: plain(plan) for name, plan in plans.items() if plan["due"] and plan["steps"]}
+            for block in text.plans(starting):
+                self._display.display(block)
             if starting:
                 store.save(
                     directory, {name: entry.of_host(plan, entry.unfinished()) for name, plan in starting.items()}
                 )
             return {"failing": {}}
 
-        entries = {
-            name: entry.of_host(plan, _outcome(plan, hosts[name], name in active)) for name, plan in plans.items()
-        }
-        for name, found in entries.items():
-            self._display.display(text.host(name, found), color="red" if found["status"] in FAILING else None)
+        if options["stage"] == "verdicts":
+            # Between batches, for those that have one and those that were lost in their turn.
+            verdicts = [name for name, known in surveyed.items() if "__cudafit_verdict" in known]
+            store.save(directory, {name: results.entry_of(hosts[name], False) for name in verdicts})
+            return {"failing": {}}
+
+        entries = {name: results.entry_of(known, name in active) for name, known in surveyed.items()}
+        for status, block in text.fleet(entries):
+            self._display.display(block, color="red" if status in FAILING else None)
         path = store.save(directory, entries)
-        self._display.display(f"Report: {path}")
+        self._display.display(f"Report: {path} and {path.with_suffix('.html')}")
         failing = {name: found["status"] for name, found in entries.items() if found["status"] in FAILING}
         return {"failing": failing, "path": str(path)}

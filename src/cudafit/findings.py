@@ -6,7 +6,7 @@ from typing import Any, Dict, Optional
 Json = Dict[str, Any]
 
 FORMAT = 1
-FAILING = ("broken", "refused", "unreachable")
+FAILING = ("broken", "refused", "unreachable", "rolled-back")
 
 
 def finding(

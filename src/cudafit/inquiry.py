@@ -1,16 +1,19 @@
 """The read-only questions that the modules and the command line ask of a host: survey it, then plan."""
 
 import contextlib
-from typing import Optional, Sequence, Tuple
+import glob
+import os
+import time
+from typing import List, Optional, Sequence, Tuple
 
-from . import architectures, files, lease, paths, scope
+from . import architectures, files, lease, paths, scope, settled
 from . import ledger as ledgers
 from .diagnose import verdict
 from .findings import Fault, Json, warning
 from .index import apt, dnf_index
 from .index.live import LiveIndex
 from .index.session import Session
-from .plan import access, planner, removal, repository, systems
+from .plan import access, planner, removal, repository, systems, watch, way_back
 from .probe import proof
 from .request import Request
 from .survey import host as survey
@@ -31,9 +34,12 @@ def surveyed(request: Request, matrix: Json) -> Tuple[Host, Json]:
             return systems.settle(request, host, matrix), ledger
 
 
-def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = None) -> Json:
-    """The plan for this host. Where no step is due and no probe is needed, `result` holds the outcome."""
-    request = scope.settle(request)
+def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = None, key: str = "") -> Json:
+    """The plan for this host. Where no step is due and no probe is needed, `result` holds the outcome.
+
+    With a `key`, such an answer is kept for settled.py, unless the host changed while it was being made.
+    """
+    request, began = scope.settle(request), time.time()
     host, ledger = surveyed(request, matrix)
     with contextlib.closing(Session()) as session:
         index = LiveIndex(session, request, host, repository.origin(request, host, ledger, matrix), local_repo)
@@ -58,15 +64,30 @@ def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = No
         for text in texts
     ]
     due = bool(plan["ledger"]) or result is None
-    return {
+    answer = {
         **plan,
         "due": due,
         "result": result,
         "diff": diff,
+        "way_back": way_back.of(host, ledger, plan),
         "request": request._asdict(),
         "based_on": files.digest(ledger),
         "lease": None if request.scope == "user" else lease.holder(),
     }
+    if key and not due and result and result["status"] in ("ready", "no-gpu") and request.scope == "system":
+        _keep(answer, key, watch.patterns(host, ledger, plan["verify"]), began)
+    return answer
+
+
+def _keep(answer: Json, key: str, patterns: List[str], began: float) -> None:
+    state = settled.state(key, patterns)
+    watched = (
+        path for pattern in patterns if not pattern.startswith(("/proc", "/sys", "/dev")) for path in glob.glob(pattern)
+    )
+    if not answer["lease"] and all(os.stat(path).st_ctime < began for path in watched if os.path.exists(path)):
+        # The request may hold commands that are not for every user to read.
+        brief = {name: value for name, value in answer.items() if name not in ("request", "diff")}
+        files.write_json(paths.SETTLED, {"state": state, "patterns": patterns, "answer": brief})
 
 
 def _check_nothing_else_goes(going: Sequence[str]) -> None:
@@ -77,7 +98,9 @@ def _check_nothing_else_goes(going: Sequence[str]) -> None:
         raise Fault("apt-dependency-conflict", evidence, "Remove those first, or hold the packages that they need.")
 
 
-def removal_plan(request: Request, keep: Optional[Sequence[str]], thorough: bool, containers: bool = True) -> Json:
+def removal_plan(
+    request: Request, keep: Optional[Sequence[str]], thorough: bool, containers: bool = True, health: bool = True
+) -> Json:
     """What goes if only the stacks in `keep` stay; with None, what an uninstall removes."""
     state = paths.state(request)
     ledger = ledgers.load(state.ledger)
@@ -85,13 +108,14 @@ def removal_plan(request: Request, keep: Optional[Sequence[str]], thorough: bool
         cuda_link=survey.cuda_link(),
         manager="dnf" if system.uses_rpm() else "apt",
         docker_runs=bool(ledger["containers"]) and survey.docker_runs(),
-        files={path: files.read(path) for path in ledger["edits"]},
+        files={path: files.read(path) for path in [*ledger["edits"], paths.HEALTH_TIMER] if os.path.exists(path)},
     )
     if keep is None:
         plan = removal.uninstall(ledger, host)
     else:
         stacks = [stack for stack in ledger["stacks"] if stack["name"] in keep]
         kept = {**ledger, "stacks": stacks, "containers": ledger["containers"] if containers else None}
+        kept["health"] = ledger["health"] if health else None
         work = removal.plan(ledger, kept, host, thorough)
         plan = {"removal": work, "findings": list(removal.left_behind(work))}
     if state.shared and keep is None and ledger == ledgers.empty():
@@ -101,7 +125,7 @@ def removal_plan(request: Request, keep: Optional[Sequence[str]], thorough: bool
     _check_nothing_else_goes(work["purge"] + work["remove"])
     plan["access"] = access.of(Request(lock_timeout=request.lock_timeout), host)
     due = bool(removal.items(work) or work["stacks"] or work["records"]) or (
-        ledger != ledgers.empty() and not (ledger["driver"] or ledger["containers"])
+        ledger != ledgers.empty() and not (ledger["driver"] or ledger["containers"] or ledger["fabric"])
     )
     return {
         **plan,

@@ -15,7 +15,7 @@ from .survey.packages import Package
 
 def _later_fields() -> Json:
     """Those that a ledger of an earlier release lacks."""
-    return {"containers": None, "edits": {}}
+    return {"containers": None, "fabric": None, "health": None, "edits": {}}
 
 
 def empty() -> Json:

@@ -12,6 +12,7 @@ LEDGER = STATE + "/ledger.json"
 DOWNLOADS = STATE + "/downloads"
 APT_SETTINGS = DOWNLOADS + "/apt.conf"
 DNF_SETTINGS = DOWNLOADS + "/dnf.conf"
+SETTLED = STATE + "/settled.json"
 LEASE = "/run/cudafit.lease"
 
 # apt takes the first pin that matches, so this name must sort before NVIDIA's cuda-repository-pin-600.
@@ -25,6 +26,13 @@ RPM_KEY = "/etc/pki/rpm-gpg/RPM-GPG-KEY-cudafit-nvidia"
 STREAM = "/etc/dnf/modules.d/nvidia-driver.module"
 LOCKS = "/etc/dnf/plugins/versionlock.list"
 DOCKER = "/etc/docker/daemon.json"
+UNATTENDED = "/etc/apt/apt.conf.d/52cudafit-unattended-upgrades"
+HEALTH = "/usr/local/sbin/cudafit-health"
+HEALTH_SLURM = HEALTH + "-slurm"
+HEALTH_SERVICE = "/etc/systemd/system/cudafit-health.service"
+HEALTH_TIMER = "/etc/systemd/system/cudafit-health.timer"
+HEALTH_ENABLED = "/etc/systemd/system/timers.target.wants/cudafit-health.timer"
+HEALTH_FILES = (HEALTH, HEALTH_SLURM, HEALTH_SERVICE, HEALTH_TIMER, HEALTH_ENABLED)
 CUDA_LINK = "/usr/local/cuda"
 SYSTEM_LIBRARIES = (f"/usr/lib/{architectures.own()}-linux-gnu", "/usr/lib64")
 WSL_LIBRARIES = "/usr/lib/wsl/lib"
@@ -87,6 +95,7 @@ def tools(prefix: str) -> str:
 
 
 def cache(prefix: str) -> str:
+    """Scratch space, and uv's files, to which the environments' are hard links."""
     return f"{prefix}/cache"
 
 

@@ -10,6 +10,7 @@ DEFAULT_FRAMEWORK = "tensorflow==2.16.1"
 
 CHOICES = {
     "source": ("auto", "nvidia", "distro", "wheels", "conda"),
+    "scheduler": ("auto", "slurm", "none"),
     "scope": ("system", "user"),
     "driver_source": ("auto", "nvidia", "distro"),
     "toolkit": ("full", "runtime"),
@@ -55,3 +56,23 @@ class Request(NamedTuple):
     ca_file: str = ""
     mirror_url: str = ""
     mirror_dir: str = "mirror"
+    gpu_count: int = 0
+    health: bool = False
+    metrics_dir: str = "/var/lib/prometheus/node-exporter"
+    batch_size: str = "10%"
+    failure_budget: str = "0"
+    scheduler: str = "auto"
+    drain_timeout: int = 14400
+    drain_command: str = ""
+    resume_command: str = ""
+    idle_command: str = ""
+    drained_command: str = ""
+
+    @property
+    def branch(self) -> int:
+        """That of the driver which is named, as a branch or a version. Else 0."""
+        return int(self.driver[:3]) if self.driver[:3].isdigit() else 0
+
+    def names(self, version: str) -> bool:
+        """Whether a driver is among those asked for."""
+        return not self.branch or f"{version}.".startswith(self.driver + ".")

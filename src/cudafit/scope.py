@@ -4,7 +4,7 @@ import contextlib
 import fcntl
 import os
 import pwd
-from typing import IO, Iterator
+from typing import IO, Iterator, Sequence
 
 from . import files, paths
 from .findings import Fault
@@ -57,12 +57,15 @@ def _acquire(path: str) -> IO[str]:
 
 
 @contextlib.contextmanager
-def turn(state: paths.State) -> Iterator[None]:
-    """Nodes that share a prefix take turns at each change. The second then finds it made."""
+def turn(state: paths.State, made: Sequence[str] = ()) -> Iterator[None]:
+    """Nodes that share a prefix take turns at each change. The second then finds it made.
+
+    A turn that ends with no ledger takes the lock away, with the directories that were `made` on the way to it.
+    """
     if not state.shared:
         yield
         return
-    made = files.missing_parents(state.lock)
+    made = [*made, *files.missing_parents(state.lock)]
     with _acquire(state.lock):
         try:
             yield

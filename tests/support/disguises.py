@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 WSL_LIBRARIES = "/usr/lib/wsl/lib"
+T4, NVSWITCH = "1eb8", "1af1"
 GTX_1080_TI, RTX_5090, A100, K80 = "1b06", "2b85", "20b0", "102d"
 
 
@@ -13,11 +14,12 @@ def _cover(host, path, source):
     host.run(f"mountpoint -q {path} || mount --bind {source} {path}")
 
 
-def bare_metal(host, *devices):
+def bare_metal(host, *devices, switches=0):
     """No container, and these NVIDIA devices on the PCI bus."""
     host.run("rm -f /run/systemd/container; mkdir -p /run/pci; rm -rf /run/pci/*")
-    for slot, device in enumerate(devices):
-        for name, value in {"vendor": "0x10de", "class": "0x030000", "device": "0x" + device}.items():
+    for slot, device in enumerate([*devices, *[NVSWITCH] * switches]):
+        kind = "0x068000" if device == NVSWITCH else "0x030000"
+        for name, value in {"vendor": "0x10de", "class": kind, "device": "0x" + device}.items():
             host.write(f"/run/pci/0000:{0x3B + slot:02x}:00.0/{name}", value + "\n")
     _cover(host, "/sys/bus/pci/devices", "/run/pci")
 

@@ -110,13 +110,17 @@ class Host:
             subprocess.run(["ip", *command.split()], check=True)
         return address, ["nsenter", f"--net=/run/netns/{space}"]
 
-    def create(self, release="bookworm", system=None, isolated=None, home=None):
+    def create(self, release="bookworm", system=None, isolated=None, home=None, like=None):
         """`system`, such as ubuntu:22.04, is what the host's os-release claims.
 
         `isolated` is the number of its network, where it is to reach nothing else. `home` is mounted as alice's.
+        `like` is a host whose files it starts from, and which is shut down for that.
         """
         self.destroy()
         lower, port = base(release), free_port()
+        if like:
+            stop(like.record)
+            lower = f"{like.directory}/upper:{lower}"
         address, enter = ("127.0.0.1", []) if isolated is None else self._isolate(isolated)
         for name in ("upper", "work", "root"):
             (self.directory / name).mkdir(parents=True)
@@ -197,7 +201,7 @@ class Host:
 
     def add_cudafit(self):
         """The `cudafit` command, for every user."""
-        self.install("python3-yaml")
+        self.install("python3-yaml", "python3-jinja2")
         pack = ["tar", "-c", "--exclude=__pycache__", "cudafit"]
         source = subprocess.run(pack, cwd=CHECKOUT / "src", capture_output=True, check=True).stdout
         self.run("cd /usr/lib/python3/dist-packages && tar -x && python3 -m compileall -q cudafit", stdin=source)

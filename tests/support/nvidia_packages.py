@@ -150,6 +150,17 @@ def _driver(upstream):
         texts={"/usr/lib/systemd/system/nvidia-persistenced.service": unit},
         scripts={"prerm": '[ "$1" != remove ] || systemctl disable --now nvidia-persistenced'},
     )
+    yield Package(
+        "nvidia-fabricmanager" + (tag if int(branch) < 580 else ""),
+        version,
+        texts={
+            "/usr/lib/systemd/system/nvidia-fabricmanager.service": unit.replace("Type=oneshot", "Type=simple").replace(
+                "/bin/true", "/usr/bin/nv-fabricmanager infinity"
+            )
+        },
+        links={"/usr/bin/nv-fabricmanager": "sleep"},
+        scripts={"prerm": '[ "$1" != remove ] || systemctl disable --now nvidia-fabricmanager'},
+    )
     for flavour, meta in {"": "cuda-drivers", "-open": "nvidia-open"}.items():
         yield package("nvidia-dkms", "nvidia-kernel-common" + tag, flavour=flavour, more=["dkms (>= 3.1.8)"])
         yield package("nvidia-driver", f"nvidia-dkms{tag}{flavour}", "libnvidia-compute" + tag, flavour=flavour)

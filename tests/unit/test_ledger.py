@@ -111,9 +111,9 @@ def test_they_take_turns_even_while_the_lock_is_being_removed(tmp_path):
     count.write_text("0")
 
     def work(_):
-        with scope.turn(state):
+        with scope.turn(state, [f"{tmp_path}/home", f"{tmp_path}/home/prefix"]):
             count.write_text(str(int(count.read_text()) + 1))
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(work, range(200)))
-    assert count.read_text() == "200"
+    assert (count.read_text(), os.listdir(tmp_path)) == ("200", ["count"])

@@ -47,7 +47,7 @@ def test_values_as_people_write_them(name, written, meant):
         ("cudafit_source", "wheel", "Did you mean wheels?"),
         ("cudafit_verify", False, "one of auto, always, never"),
         ("cudafit_reboot", "maybe", "true or false"),
-        ("cudafit_driver", "580.95.05", "a branch such as 580"),
+        ("cudafit_driver", 580.95, "a quoted version"),
         ("cudafit_frameworks", [2.1], "not a requirement"),
         ("cudafit_frameworks", "tensorflow=2.16.1", "tensorflow==2.16.1"),
         ("cudafit_frameworks", "tensorflow-cpu", "does not name a framework"),

@@ -7,6 +7,7 @@ cudafit_source: nvidia
 cudafit_driver_source: nvidia
 
 cudafit_require_gpu: true
+cudafit_health: true
 cudafit_toolkit: runtime
 
 # A profile would shadow the libraries in users' own wheels, and jobs have their GPUs to themselves.

@@ -35,3 +35,14 @@ cudafit_no_proxy: ""
 cudafit_ca_file: ""
 cudafit_mirror_url: ""
 cudafit_mirror_dir: mirror
+cudafit_gpu_count: 0
+cudafit_health: false
+cudafit_metrics_dir: /var/lib/prometheus/node-exporter
+cudafit_batch_size: 10%
+cudafit_failure_budget: "0"
+cudafit_scheduler: auto
+cudafit_drain_timeout: 14400
+cudafit_drain_command: ""
+cudafit_resume_command: ""
+cudafit_idle_command: ""
+cudafit_drained_command: ""

@@ -48,8 +48,8 @@ argument_specs:
         default: ""
       cudafit_driver:
         description: >-
-          `auto`, `skip`, or a branch such as `580`. A container or a host without a GPU gets a driver only when a
-          branch is named, and WSL never does.
+          `auto`, `skip`, a branch such as `580`, or a version such as `"580.95.05"`.
+          A container or a host without a GPU gets a driver only when one is named, and WSL never does.
         type: str
         default: auto
       cudafit_driver_source:
@@ -198,3 +198,59 @@ argument_specs:
           The directory of that mirror, on the controller.
         type: str
         default: mirror
+      cudafit_gpu_count:
+        description: >-
+          How many NVIDIA GPUs the host must have. 0 means any number.
+        type: int
+        default: 0
+      cudafit_health:
+        description: >-
+          Install the health check, with a timer that writes its metrics.
+        type: bool
+        default: false
+      cudafit_metrics_dir:
+        description: >-
+          The directory of node_exporter's textfile collector.
+        type: str
+        default: /var/lib/prometheus/node-exporter
+      cudafit_batch_size:
+        description: >-
+          How many nodes `upgrade.yml` changes at once after the canary, as a number or a share.
+        type: raw
+        default: 10%
+      cudafit_failure_budget:
+        description: >-
+          How many nodes may fail before `upgrade.yml` stops, as a number or a share.
+        type: raw
+        default: "0"
+      cudafit_scheduler:
+        description: >-
+          What drains a node for `upgrade.yml`. `auto` takes Slurm on a Slurm node.
+        type: str
+        choices: [auto, slurm, none]
+        default: auto
+      cudafit_drain_timeout:
+        description: >-
+          Seconds to wait for a drained node's jobs. It is then resumed unchanged.
+        type: int
+        default: 14400
+      cudafit_drain_command:
+        description: >-
+          For another scheduler: a shell command that drains the node, run there as root.
+        type: str
+        default: ""
+      cudafit_resume_command:
+        description: >-
+          The command that resumes it.
+        type: str
+        default: ""
+      cudafit_idle_command:
+        description: >-
+          A command that exits with 0 once the node has no job, and else with 1.
+        type: str
+        default: ""
+      cudafit_drained_command:
+        description: >-
+          A command that exits with 0 if the node is drained, and else with 1.
+        type: str
+        default: ""

@@ -28,3 +28,11 @@
     state: closed
     request: "{{ __cudafit_plan.request }}"
     run: "{{ __cudafit_plan.run }}"
+
+- name: Let the next run see at a glance that nothing is due
+  cudafit_plan_info:
+  vars:
+    __cudafit_just_changed: true
+  when:
+    - __cudafit_steps == 'install.yml' and not __cudafit_failure
+    - __cudafit_outcome.status | default('') in ['ready', 'no-gpu']

@@ -15,6 +15,13 @@
     driver_request: "{{ __cudafit_install.request }}"
   when: "'driver' in __cudafit_install.work"
 
+- name: Install Fabric Manager
+  ansible.builtin.include_role:
+    name: fabric
+  vars:
+    fabric_step: "{{ __cudafit_install.work.fabric }}"
+  when: "'fabric' in __cudafit_install.work"
+
 - name: Install the CUDA toolkit
   ansible.builtin.include_role:
     name: toolkit
@@ -53,6 +60,13 @@
     profile_step: "{{ __cudafit_install.work.profile }}"
     profile_request: "{{ __cudafit_install.request }}"
   when: "'profile' in __cudafit_install.work"
+
+- name: Keep the host healthy
+  ansible.builtin.include_role:
+    name: health
+  vars:
+    health_step: "{{ __cudafit_install.work.health }}"
+  when: "'health' in __cudafit_install.work"
 
 - name: Prove the stacks
   ansible.builtin.include_role:

@@ -3,6 +3,14 @@
   ansible.builtin.debug:
     msg: "{{ driver_step.summary }}"
 
+- name: Remove the package that selects the old branch
+  ansible.builtin.apt:
+    name: "{{ driver_step.stale }}"
+    state: absent
+    purge: true
+    lock_timeout: "{{ driver_request.lock_timeout }}"
+  when: driver_step.stale is truthy
+
 - name: Install the kernel headers and the package that selects the branch
   ansible.builtin.include_role:
     name: packages
@@ -19,7 +27,15 @@
     packages_names: "{{ driver_step.packages }}"
     packages_access: "{{ driver_step.access }}"
     packages_replace: true
-  when: driver_step.packages is truthy
+  when: driver_step.packages is truthy and not driver_step.replacing
+
+# The apt module can neither install and remove in one transaction, nor downgrade past a pin.
+- name: Replace the driver # noqa: command-instead-of-module
+  ansible.builtin.command:
+    argv: "{{ driver_step.replacing }}"
+  environment: "{{ driver_step.access.environment | combine({'DEBIAN_FRONTEND': 'noninteractive'}) }}"
+  changed_when: true
+  when: driver_step.replacing is truthy
 
 - name: Keep nouveau from taking the GPU
   ansible.builtin.copy:
@@ -55,6 +71,20 @@
     state: started
   when:
     - __driver_kernel.persistence
+    - __driver_kernel.loaded
+
+- name: Have Fabric Manager start at boot
+  ansible.builtin.systemd_service:
+    name: nvidia-fabricmanager
+    enabled: true
+  when: driver_step.fabric_manager
+
+- name: Start Fabric Manager
+  ansible.builtin.systemd_service:
+    name: nvidia-fabricmanager
+    state: started
+  when:
+    - driver_step.fabric_manager
     - __driver_kernel.loaded
 
 - name: Reboot into the new driver

@@ -3,6 +3,7 @@
   cudafit_removal_info:
     keep: "{{ removal_step.keep | default(omit) }}"
     containers: "{{ removal_step.containers | default(omit) }}"
+    health: "{{ removal_step.health | default(omit) }}"
     thorough: "{{ removal_step.thorough }}"
     request: "{{ removal_request }}"
   register: __removal_plan
@@ -18,6 +19,12 @@
     state: reloaded
   when: __removal_plan.removal.reload
 
+- name: Stop the health check's timer
+  ansible.builtin.systemd_service:
+    name: cudafit-health.timer
+    state: stopped
+  when: __removal_plan.removal.timer
+
 - name: Remove the packages that cudafit brought
   ansible.builtin.include_tasks: "{{ __removal_plan.access.manager }}.yml"
 
@@ -25,6 +32,11 @@
   cudafit_undo:
     removal: "{{ __removal_plan.removal }}"
     request: "{{ removal_request }}"
+
+- name: Let systemd forget the timer
+  ansible.builtin.systemd_service:
+    daemon_reload: true
+  when: __removal_plan.removal.timer
 
 - name: Let nouveau back into the initramfs
   ansible.builtin.command:

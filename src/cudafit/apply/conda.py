@@ -40,4 +40,3 @@ def install(prefix: str, packages: Sequence[Json], conda_url: str) -> None:
             tools.succeed("chmod", process.run(["chmod", "-R", "go-w,a+rX", scratch + "/tree"]))
             files.remove(paths.conda(prefix, package))
             os.rename(scratch + "/tree", paths.conda(prefix, package))
-    files.remove(paths.cache(prefix))

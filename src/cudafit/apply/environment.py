@@ -76,7 +76,16 @@ def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> None:
     arguments += [f"--reinstall-package={name}" for name in nvidias if _has_lost_a_library(stack)]
     tools.prefer_wheels(uv, arguments, [*record["requirements"], *record["bounds"]], index_url, cache, owner)
     process.as_user(owner, lambda: _finish(record))
-    files.remove(paths.cache(prefix))
+    files.remove(paths.cache(prefix) + "/.conda")
+    process.as_user(owner, lambda: _tidy(cache))
+
+
+def _tidy(cache: str) -> None:
+    """The cache stays, so that the next stack shares its files. uv makes its locks writable by all."""
+    for directory, folders, names in os.walk(cache):
+        folders[:] = [name for name in folders if not name.startswith("archive-")]  # the wheels' own files
+        for name in (name for name in names if name.endswith(".lock")):
+            files.remove(f"{directory}/{name}")
 
 
 def _finish(record: Json) -> None:

@@ -42,6 +42,8 @@ def undo(work: Json, state: paths.State) -> None:
     for tree in set(work["trees"]) & set(ledger["trees"]):
         files.remove(tree)
         ledger["trees"].remove(tree)
+    if work["stacks"] and paths.cache(ledger["prefix"]) in ledger["trees"]:
+        files.remove(paths.cache(ledger["prefix"]))  # or its links would keep their files on the disk
     ledger["stacks"] = [stack for stack in ledger["stacks"] if stack["name"] not in work["stacks"]]
     if work["cuda_link"]:
         cuda_link.give_back(ledger["cuda_link"], work["cuda_link"], finished=not ledger["stacks"])
@@ -56,7 +58,7 @@ def undo(work: Json, state: paths.State) -> None:
         files.write_json(state.ledger, ledger)
         return
     files.remove_empty(ledger["directories"])
-    if ledger["driver"] or ledger["containers"]:
+    if ledger["driver"] or ledger["containers"] or ledger["fabric"]:
         files.write_json(state.ledger, {**ledger, "cuda_link": None})
         files.remove(state.proof)
     else:

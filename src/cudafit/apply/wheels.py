@@ -48,4 +48,3 @@ def install(prefix: str, wheels: Sequence[Json], index_url: str) -> None:
     largest_first = sorted(wheels, key=lambda wheel: -wheel["size"])
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda wheel: _install(prefix, wheel, index_url), largest_first))
-    files.remove(paths.cache(prefix))

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from ..findings import FORMAT, Fault
 from ..report import text
-from . import doctor, explain, plan, run
+from . import doctor, explain, plan, report, run
 
 REFUSED = 2
 
@@ -24,7 +24,7 @@ class Parser(argparse.ArgumentParser):
 def parser() -> Parser:
     top = Parser(prog="cudafit", description="Fit the NVIDIA driver, CUDA and cuDNN to TensorFlow, PyTorch or JAX.")
     commands = top.add_subparsers(dest="command", required=True)
-    for command in (plan, doctor, explain, run):
+    for command in (plan, doctor, explain, run, report):
         name = command.__name__.rpartition(".")[2]
         sub = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         sub.add_argument("--json", action="store_true", help="print one JSON document")

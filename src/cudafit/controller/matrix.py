@@ -1,10 +1,11 @@
 """Loading the version matrix."""
 
+import hashlib
 from pathlib import Path
 
 import yaml
 
-from .. import frameworks
+from .. import files, frameworks
 from ..findings import Fault, Json
 from ..plan.needs import builds
 
@@ -22,6 +23,15 @@ _PARTS = (
 )
 _ROW = ("cuda", "cudnn", "sm", "ptx", "libraries", "python", "download", "disk")
 _FIX = "Start from a copy of cudafit's own matrix.yml, and quote every version."
+
+
+def code(path: str = "") -> str:
+    """Tells one version of the matrix and of cudafit's code from another."""
+    own = [*SHIPPED.parent.glob("*.py"), *SHIPPED.parent.glob("[a-z]*/*.py"), SHIPPED]
+    digest = hashlib.sha256(files.read_bytes(str(Path(path).expanduser())))
+    for file in sorted(own):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()
 
 
 def load(path: str = "") -> Json:

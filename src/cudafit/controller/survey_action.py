@@ -58,7 +58,11 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
         return {**given, "matrix": matrix.load(given["request"]["matrix"])} if self.takes_matrix else given
 
     def plan_arguments(self, request: Request) -> Json:
-        arguments: Json = {"request": request._asdict(), "matrix": matrix.load(request.matrix), "proxy": self.proxy}
+        arguments: Json = {
+            "request": request._asdict(),
+            "matrix": {**matrix.load(request.matrix), "code": matrix.code(request.matrix)},
+            "proxy": self.proxy,
+        }
         file = os.path.abspath(os.path.expanduser(request.cudnn_local_repo))
         if request.cudnn_local_repo and os.path.isfile(file):
             arguments["local_repo"] = {**local_repo.read(file), "on_controller": self._connection.transport != "local"}
@@ -100,6 +104,7 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
                 raise Fault("unsupported-os", "cudafit does not serve Windows itself.", systems.WINDOWS)
             plan = self.ask(request, task_vars)
             run = lease.identify(os.getppid())  # each task runs in a child of ansible-playbook
+            plan.pop("invocation", None)  # which repeats the whole matrix
             holder = plan.pop("lease", None)
             if (
                 holder

@@ -129,6 +129,12 @@ def _prefix(value: Any) -> str:
     return path if path.startswith("~/") else "/" + path.lstrip("/")
 
 
+def _driver(value: Any) -> str:
+    """YAML reads 550.120 as the number 550.12."""
+    kind = 'auto, skip, a branch such as 580, or a quoted version such as "580.95.05"'
+    return _matching(r"auto|skip|[1-9]\d\d(\.\d+){0,2}", kind, str.lower)("" if isinstance(value, float) else value)
+
+
 def _proxy(value: Any) -> str:
     kind = "an address such as http://user:password@proxy:3128, with any @ / # ? or quote of the password as %XX"
     return redacted(_matching(r"https?://([\w.~%!$&()*+,;=:-]+@)?[\w.:\[\]-]+/?", kind)(value))
@@ -163,12 +169,17 @@ _READERS: dict[str, Callable[[Any], Any]] = {
             str.lower,
         )
     ),
-    "driver": _matching(r"auto|skip|[1-9]\d\d", "auto, skip, or a branch such as 580", str.lower),
+    "driver": _driver,
     "repo_url": _URL,
     "index_url": _URL,
     "conda_url": _URL,
     "mirror_url": _URL,
     "proxy": _proxy,
+    "gpu_count": lambda value: int(_matching(r"\d{1,3}", "a number of GPUs")(value)),
+    "metrics_dir": _matching(r"/[\w./-]+", "an absolute path of letters, digits and . _ -", os.path.normpath),
+    "batch_size": _matching(r"[1-9]\d{0,4}|([1-9]\d?|100)%", "a number of nodes, or a share such as 10%"),
+    "failure_budget": _matching(r"\d{1,5}|(\d\d?|100)%", "a number of nodes, or a share such as 5%"),
+    "drain_timeout": _seconds,
     "no_proxy": _hosts,
     "ca_file": _authority,
     "keyring_checksum": _matching(
@@ -213,4 +224,9 @@ def parse(variables: Mapping[str, Any]) -> Request:
     if request.prefix.startswith("~") and request.scope != "user":
         fix = "Give an absolute path, or set cudafit_scope: user."
         raise Fault("bad-request", f"cudafit_prefix is {request.prefix}, and cudafit_scope is system.", fix)
+    if not (request.drain_command and request.resume_command) and any(
+        values.get(name + "_command") for name in ("drain", "resume", "idle", "drained")
+    ):
+        fix = "Give both cudafit_drain_command and cudafit_resume_command."
+        raise Fault("bad-request", "Only some of a scheduler's commands are given.", fix)
     return request

@@ -25,6 +25,11 @@ CAUSES = {
         "Check its power and seating, and power the machine off and on. If it comes back, replace the GPU.",
         "sudo dmesg | grep -i 'NVRM: Xid'",
     ),
+    "gpu-missing": Cause(
+        "The host has fewer NVIDIA GPUs than it should.",
+        "See `lspci -d 10de:`. Check the card's power and seating, and power the machine off and on.",
+        shown=ON_HOST,
+    ),
     "apt-source-conflict": Cause(
         "apt lists an NVIDIA source twice, or one that is gone. Two entries with different keys stop all of apt.",
         "Keep only the entry with signed-by that cuda-keyring made.",
@@ -45,6 +50,11 @@ CAUSES = {
         REPAIR,
         "Installs the headers and runs DKMS",
         ON_HOST,
+    ),
+    "next-kernel-without-module": Cause(
+        "A newer kernel is installed, and the driver has no module for it. After a reboot the GPUs will be gone.",
+        "Before you reboot, install that kernel's headers and build the module.",
+        shown=ON_HOST,
     ),
     "dpkg-interrupted": Cause(
         "An install was cut short, and left packages half configured.",

@@ -36,6 +36,33 @@ def _built_for_later_kernel(host: Host) -> bool:
     return host.kernel not in built and any(versions.digits(kernel) > versions.digits(host.kernel) for kernel in built)
 
 
+def count(host: Host, expected: int) -> List[Json]:
+    if not expected or len(host.gpus) == expected:
+        return []
+    evidence = f"cudafit_gpu_count is {expected}, and the host has {len(host.gpus)}."
+    if len(host.gpus) > expected:
+        return [finding("bad-request", evidence, "Correct it for this host.")]
+    return [causes.found("gpu-missing", evidence)]
+
+
+def next_kernel(host: Host) -> List[Json]:
+    """While the running kernel has its module, and so nothing fails yet."""
+    newest = max(host.kernels, key=versions.digits, default="")
+    state = host.driver
+    if (
+        host.kernel not in state.built_for
+        or versions.digits(newest) <= versions.digits(host.kernel)
+        or newest in state.built_for
+    ):
+        return []
+    evidence = f"Kernel {newest} is installed, and driver {state.installed} has no module for it."
+    return [
+        causes.found(
+            "next-kernel-without-module", evidence, command=f"sudo dkms autoinstall -k {newest}", severity="warning"
+        )
+    ]
+
+
 def awaits_boot(host: Host, installed_this_boot: bool) -> bool:
     """Whether a reboot alone would load the installed driver."""
     state = host.driver

@@ -5,7 +5,7 @@ import shutil
 from typing import Dict, List, Optional, Sequence, Tuple
 
 from .. import ledger as ledgers
-from ..diagnose import causes, errors, verdict
+from ..diagnose import causes, driver, errors, verdict
 from ..findings import FORMAT, Fault, Json, warning
 from ..plan import hardware
 from ..plan.hardware import Card
@@ -87,6 +87,7 @@ def examine(request: Request, matrix: Json, variables: Dict[str, str], quick: bo
     count = len(host.gpus) or (visible.ANY_COUNT if bare.done("driver").get("path") else 0)
     told += visible.findings(variables.get("CUDA_VISIBLE_DEVICES"), count, around.uuids)
     told += [item for item in verdict.hidden(host, [bare]) if item["severity"] == "error"]
+    told += driver.count(host, request.gpu_count)
     told += apt.findings(host, apt.keys(host.apt_sources), matrix)
     told += [item for one in examined for item in one.findings]
     told += _unexplained(host, examined, told)

@@ -50,7 +50,9 @@ def _loading(host: Host) -> Iterator[Json]:
 
 def _fabric(host: Host, devices: Devices) -> Iterator[Json]:
     versions_there = [
-        package.version for name, package in host.packages.items() if name.startswith("nvidia-fabricmanager")
+        package.version
+        for name, package in host.packages.items()
+        if name.startswith(("nvidia-fabricmanager", "nvidia-fabric-manager"))
     ]
     version, loaded = versions.upstream("".join(versions_there[:1])), host.driver.loaded
     if devices.switches and loaded and not (devices.fabric_manager and version in ("", loaded)):
@@ -84,6 +86,7 @@ def findings(
     elif host.gpus and not host.container:
         yield from _fit(host, cards, matrix)
         yield from _loading(host)
+        yield from driver.next_kernel(host)
         yield from _fabric(host, devices)
     if devices.denied and host.gpus and not offered:
         yield found("device-permission", f"{host.account.name} may not open {', '.join(devices.denied)}.")

@@ -11,6 +11,7 @@ from ..survey.packages import DRIVER_PACKAGE
 from . import repository, rpm_repository
 
 T = TypeVar("T")
+GOES = "-"  # in place of a version, for a package that apt is to remove
 
 
 class Cost(NamedTuple):
@@ -101,7 +102,7 @@ class Draft:
             return [], Transaction({})
         if self.host.dpkg_interrupted:
             raise Fault("dpkg-interrupted", "dpkg was interrupted.", "Let it finish.", "sudo dpkg --configure -a")
-        specs = [f"{name}={debs[name]}" if debs[name] else name for name in due]
+        specs = [name + debs[name] if debs[name] in ("", GOES) else f"{name}={debs[name]}" for name in due]
         pins = self.pins(ledger)
         if self.host.manager == "dnf":
             wanted = [rpm_repository.LOCK_PLUGIN] * bool(pins["locks"]) + [rpm_repository.EPEL] * (

@@ -74,7 +74,7 @@ def check_stack(request: Request, host: Host, gpus: DriverNeed, needs: Needs) ->
         if not gpus.max_branch or gpus.max_branch >= versions.major(needs.driver_least):
             raise Fault("driver-too-old", f"{stated}, and this host has {has}.", fix)
     branch = versions.major(needs.driver_least)
-    if request.driver.isdigit() and not (host.wsl or host.vendor) and int(request.driver) < branch:
+    if request.branch and not (host.wsl or host.vendor) and request.branch < branch:
         raise Fault("driver-too-old", f"{stated}, and cudafit_driver is {request.driver}.", "Name a later branch.")
     if gpus.max_branch and gpus.max_branch < branch:
         raise Fault("gpu-unsupported", f"{stated}, and these GPUs allow none after {gpus.max_branch}.", "")
@@ -85,17 +85,17 @@ def decide(request: Request, host: Host, need: DriverNeed) -> Decision:
     if skip:
         return Decision("skip", skip, need)
     state = host.driver
-    if request.driver.isdigit() and not need.admits(request.driver + ".999"):
+    if request.branch and not need.admits(request.driver + ".999" * request.driver.isdigit()):
         raise Fault(
             "gpu-unsupported",
             f"cudafit_driver is {request.driver}, and this host needs driver {need}.",
             "Name such a branch, or leave cudafit_driver at auto.",
         )
-    on_branch = request.driver in ("auto", str(versions.major(state.installed)))
+    on_branch = request.names(state.installed)
     if state.origin and on_branch and (not state.installed or need.admits(state.installed, state.module)):
         return Decision("keep", f"the {state.origin} driver {state.installed} is good enough", need)
     if state.origin in ("runfile", "other"):
-        wanted = f"branch {request.driver}" if not on_branch else f"driver {need}"
+        wanted = f"driver {request.driver}" if not on_branch else f"driver {need}"
         wrong_module = on_branch and need.admits(state.installed)
         raise Fault(
             "wrong-module-flavor" if wrong_module else "driver-unmanaged",

@@ -6,6 +6,7 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 from .. import versions
 from ..findings import Fault, Json
 from ..index.model import Deb
+from ..request import Request
 from ..survey.host import Host
 from ..survey.packages import DRIVER_PACKAGE
 from . import driver
@@ -102,17 +103,14 @@ def _offer(scheme: Json, version: str, module: str, host: Host, debs: Dict[str, 
 
 
 def offers(
-    debs: Sequence[Deb], source: str, branch: str, need: DriverNeed, host: Host, matrix: Json
+    debs: Sequence[Deb], source: str, request: Request, need: DriverNeed, host: Host, matrix: Json
 ) -> Iterator[Offer]:
-    """`branch` is a number or 'auto'."""
     by_name: Dict[str, List[str]] = {}
     for deb in debs:
         if DRIVER_PACKAGE.match(deb.name):
             by_name.setdefault(deb.name, []).append(deb.version)
     found = {versions.upstream(version) for listed in by_name.values() for version in listed}
-    fitting = [
-        version for version in found if need.admits(version) and branch in ("auto", str(versions.major(version)))
-    ]
+    fitting = [version for version in found if need.admits(version) and request.names(version)]
     fitting.sort(key=lambda version: (versions.major(version) in matrix["driver"]["long_term"], versions.key(version)))
     desktop = any(name in host.packages for name in ("xserver-xorg-core", "xorg-x11-server-Xorg", "gdm"))
     schemes = matrix["driver"]["schemes"][host.system.partition(":")[0]][source]

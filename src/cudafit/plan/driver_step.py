@@ -1,15 +1,17 @@
 """The step that installs the driver, finishes or mends one of ours, or waits."""
 
 import itertools
-from typing import List
+from typing import Dict, Iterator, List, Sequence
 
 from .. import paths, versions
 from ..diagnose import driver as diagnose
 from ..findings import Fault, Json, warning
+from ..index.model import Deb
 from ..survey.driver import KERNEL_PACKAGE
+from ..survey.host import Host
 from ..survey.packages import DRIVER_PACKAGE
-from . import driver_packages, rpm_repository
-from .draft import Cost, Draft, Lacking
+from . import driver_packages, fabric, rpm_repository
+from .draft import GOES, Cost, Draft, Lacking
 from .driver import Decision
 from .driver_packages import Offer
 
@@ -18,6 +20,7 @@ blacklist nouveau
 options nouveau modeset=0
 """
 _ATTEMPTS = 4
+_PINNING = "nvidia-driver-pinning-"
 
 
 def _sources(draft: Draft) -> List[str]:
@@ -37,26 +40,65 @@ def _add_step(draft: Draft, record: Json, reason: str, specs: List[str], cost: C
     first = [
         spec for spec in specs if spec.startswith(("linux-headers-", "gcc-", "kernel-devel-")) or "-pinning-" in spec
     ]
+    # One for another branch would take the driver back there at the next upgrade.
+    pinning = [name for name in host.packages if name.startswith(_PINNING) and specs]
+    stale = [name for name in pinning if versions.major(name[len(_PINNING) :]) != versions.major(record["version"])]
+    reason += "".join(f"; {name} goes" for name in stale)
     draft.step(
         "driver",
         record["source"],
-        [spec for spec in specs if spec not in first] + first or [f"driver {record['version']}"],
+        [spec for spec in specs if spec not in first and not spec.endswith(GOES)] + first
+        or [f"driver {record['version']}"],
         reason,
         cost,
         first=draft.native(first),
         packages=draft.native([spec for spec in specs if spec not in first]),
+        stale=stale,
+        replacing=_replacing(draft, [spec for spec in specs if spec not in first]),
         files=texts,
         initramfs=host.has_initramfs,
         systemd=host.systemd,
+        fabric_manager=host.systemd and any(map(fabric.PACKAGE.fullmatch, record["packages"])),
         load=bool(host.gpus) and not host.container,
         reboot=request.reboot and not host.container,
     )
+
+
+def _following(host: Host, offer: Offer) -> Dict[str, str]:
+    """The installed parts that keep their name in the new version. apt downgrades only what is named."""
+    flavoured = {
+        name for name in offer.family if KERNEL_PACKAGE.fullmatch(name) or "-open" in name or "cuda-drivers" in name
+    }
+    same_flavour = offer.module == host.driver.module
+    return {
+        name: at
+        for name, at in offer.family.items()
+        if name in host.packages and (same_flavour or name not in flavoured)
+    }
+
+
+def _obsolete(host: Host, offer: Offer) -> Dict[str, str]:
+    """The old driver's parts that the new one does not have. Left to itself, apt ends in "held broken packages"."""
+    old = [
+        name for name, package in host.packages.items() if versions.upstream(package.version) == host.driver.installed
+    ]
+    going = [name for name in old if DRIVER_PACKAGE.match(name) and name.partition(":")[0] not in offer.family]
+    return dict.fromkeys(going, GOES) if host.manager == "apt" else {}
+
+
+def _replacing(draft: Draft, specs: List[str]) -> List[str]:
+    """The command that replaces a driver on an apt host, or nothing."""
+    if draft.host.manager != "apt" or draft.host.driver.origin != "package" or not specs:
+        return []
+    settings = [f"-oDPkg::Lock::Timeout={draft.request.lock_timeout}", "-oDpkg::Options::=--force-confold"]
+    return ["apt-get", "install", "--yes", "--no-install-recommends", "--allow-downgrades", *settings, *specs]
 
 
 def _try(draft: Draft, source: str, offer: Offer, reason: str) -> None:
     host, old = draft.host, draft.before["driver"]
     packages = {
         **({} if offer.signed else driver_packages.build_packages(host, draft.index.debs("distro"))),
+        **_following(host, offer),
         **offer.pinning,
         **offer.packages,
     }
@@ -71,7 +113,14 @@ def _try(draft: Draft, source: str, offer: Offer, reason: str) -> None:
         "replaced": old["replaced"] if old else host.driver.installed,
         "boot": host.boot,
     }
-    specs, added = draft.simulate(packages, source, {**draft.ledger, "driver": record})
+    ledger = {**draft.ledger, "driver": record}
+    try:
+        specs, added = draft.simulate({**_obsolete(host, offer), **packages}, source, ledger)
+    except Fault as fault:
+        if fault.cause != "apt-dependency-conflict" or not _obsolete(host, offer):
+            raise
+        # The new driver may need one of them at a version of its own, as Debian's does nvidia-modprobe.
+        specs, added = draft.simulate(packages, source, ledger)
     others = [name for name in added.remove if not DRIVER_PACKAGE.match(name)]
     if others:
         raise Lacking(f"driver {offer.version} from {source} would remove {', '.join(others)}")
@@ -80,7 +129,7 @@ def _try(draft: Draft, source: str, offer: Offer, reason: str) -> None:
         branch = versions.major(change.version)
         if KERNEL_PACKAGE.fullmatch(name) and branch != versions.major(offer.version):
             raise Lacking(f"driver {offer.version} from {source} leads to branch {branch}")
-    draft.ledger["driver"] = record
+    draft.ledger.update(driver=record, fabric=None)
     modules = "signed" if offer.signed else "DKMS"
     _add_step(draft, record, f"{reason}; {offer.module} {modules} modules", specs, draft.accept(source, specs, added))
     if host.secure_boot and not offer.signed:
@@ -101,16 +150,24 @@ def _find_dkms(draft: Draft) -> None:
         raise Fault("driver-missing", evidence, "Add or enable EPEL, and run again.", command)
 
 
+def _with_fabric_manager(offers: Iterator[Offer], debs: Sequence[Deb]) -> Iterator[Offer]:
+    for offer in offers:
+        manager = fabric.matching(debs, offer.version)
+        if manager:
+            yield offer._replace(packages={**offer.packages, **manager})
+
+
 def _install(draft: Draft, decision: Decision) -> None:
     request, need = draft.request, decision.need
     if draft.host.manager == "dnf":
         _find_dkms(draft)
 
     def attempt(source: str, passed: str) -> None:
-        offers = driver_packages.offers(
-            draft.index.debs(source), source, request.driver, need, draft.host, draft.matrix
-        )
-        branch = "" if request.driver == "auto" else f" in branch {request.driver}"
+        offers = driver_packages.offers(draft.index.debs(source), source, request, need, draft.host, draft.matrix)
+        branch = f" {'in branch' if request.driver.isdigit() else 'at'} {request.driver}" * bool(request.branch)
+        if draft.host.switches and not draft.host.container:
+            offers = _with_fabric_manager(offers, draft.index.debs(source))
+            branch += " with its Fabric Manager"
         problems = []
         for offer in itertools.islice(offers, _ATTEMPTS):
             try:

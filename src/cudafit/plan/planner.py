@@ -4,6 +4,7 @@ import functools
 from typing import Dict, List, NamedTuple, Sequence
 
 from .. import paths, versions
+from ..diagnose import driver as diagnose
 from ..findings import FORMAT, Fault, Json, size, warning
 from ..index.model import Index
 from ..request import Request
@@ -14,8 +15,10 @@ from . import (
     cudnn,
     driver,
     driver_step,
+    fabric,
     framework,
     hardware,
+    health_step,
     profile_step,
     releases,
     removal,
@@ -30,7 +33,18 @@ from .driver import Decision
 from .hardware import Card
 from .releases import Wanted
 
-ORDER = ("repository", "driver", "toolkit", "cudnn", "containers", "framework", "profile", "removal")
+ORDER = (
+    "repository",
+    "driver",
+    "fabric",
+    "toolkit",
+    "cudnn",
+    "containers",
+    "framework",
+    "profile",
+    "health",
+    "removal",
+)
 _SPARE_DISK = 200_000_000
 
 
@@ -47,10 +61,12 @@ def outline(request: Request, host: Host, ledger: Json, matrix: Json) -> Outline
     if request.require_gpu and not host.gpus and not host.container:
         fix = "Install or update the NVIDIA driver in Windows." if host.wsl else "Check `lspci -d 10de:`."
         raise Fault("gpu-missing", "cudafit_require_gpu is true, and the host has no NVIDIA GPU.", fix)
+    for found in diagnose.count(host, request.gpu_count):
+        raise Fault(found["cause"], found["evidence"], found["fix"]["text"])
     cards = hardware.identify(host.gpus, matrix)
     of_gpus = hardware.driver_need(cards, matrix)
     check = functools.partial(driver.check_stack, request, host, of_gpus)
-    chooser = releases.Chooser(host, cards, matrix, check, request.reboot or request.driver.isdigit())
+    chooser = releases.Chooser(host, cards, matrix, check, request.reboot or bool(request.branch))
     stacks = releases.choose(request, ledger, chooser)
     floors = [wanted.needs.driver_least for wanted in stacks]
     floors += [
@@ -65,10 +81,11 @@ def outline(request: Request, host: Host, ledger: Json, matrix: Json) -> Outline
 
 def _warnings(request: Request, host: Host) -> List[Json]:
     told = [*wsl.linux_driver(host, "warning"), *wsl.windows_driver(host)] if host.wsl else []
-    if request.driver.isdigit() and (host.wsl or host.vendor):
+    if request.branch and (host.wsl or host.vendor):
         why = "WSL takes its driver from Windows" if host.wsl else f"{host.vendor} keeps its vendor's driver"
         cause = "wsl-driver-conflict" if host.wsl else "driver-unmanaged"
         told.append(warning(cause, f"cudafit_driver is ignored: {why}.", "Leave it at auto."))
+    told += diagnose.next_kernel(host)
     if host.vendor == "Jetson":
         evidence = "The builds on PyPI are made for Arm servers, and may not run on Jetson."
         told.append(warning("gpu-unsupported", evidence, "The proof decides. If it fails, use JetPack's own builds."))
@@ -77,7 +94,7 @@ def _warnings(request: Request, host: Host) -> List[Json]:
 
 def _document(request: Request, host: Host, matrix: Json, found: Outline) -> Json:
     need, state = found.driver.need, host.driver
-    branch = int(request.driver) if request.driver.isdigit() else need.max_branch
+    branch = request.branch or need.max_branch
     kept = found.driver.action != "install" and state.installed
     return {
         "format": FORMAT,
@@ -171,9 +188,13 @@ def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index)
         raise Fault("bad-request", evidence, f"Set cudafit_prefix to {ledger['prefix']}, or uninstall first.")
     draft = Draft(request, host, ledger, matrix, index)
     deferred = driver_step.add(draft, found.driver)
+    if found.driver.action == "keep" and not any(step["component"] == "driver" for step in draft.steps):
+        fabric.add(draft)
     stacks = add_stacks(draft, found.stacks)
     containers.add(draft)
+    health_step.add(draft)
     pruned = {"stacks": stacks, "containers": draft.ledger["containers"] if request.containers else None}
+    pruned["health"] = draft.ledger["health"] if request.health else None
     staying = pruned if request.prune else {}
     profile_step.add(draft, {**draft.ledger, **staying}["stacks"])
     repository_step.add(draft, {**draft.ledger, **staying})
@@ -194,6 +215,7 @@ def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index)
             keep=[stack["name"] for stack in kept["stacks"]],
             thorough=request.prune,
             containers=bool(kept["containers"]),
+            health=bool(kept["health"]),
         )
         draft.findings += removal.left_behind(going)
     check_disk(draft)

@@ -26,6 +26,10 @@ def _packages_of(ledger: Json) -> Set[str]:
 def _is_wanted(path: str, kept: Json) -> bool:
     if path == paths.PINS:
         return bool(kept["repository"] or kept["driver"] or kept["stacks"])
+    if path == paths.UNATTENDED:
+        return bool(kept["driver"] or kept["stacks"])
+    if path in paths.HEALTH_FILES or path.endswith("/cudafit.prom"):
+        return bool(kept["health"]) and path in (*paths.HEALTH_FILES, kept["health"]["metrics"])
     if path in (paths.NOUVEAU, paths.STREAM):
         return bool(kept["driver"])
     if path.startswith("/etc/apt/sources.list.d/") or path in (paths.RPM_REPOSITORY, paths.RPM_KEY):
@@ -105,7 +109,9 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
         **packages,
         "files": texts,
         "trees": trees,
+        "directories": ledger["directories"],
         "aside": [],
+        "timer": paths.HEALTH_TIMER in texts and host.systemd and paths.HEALTH_TIMER in host.files,
         "edits": [path for path in sorted(ledger["edits"]) if not edited[path]],
         "reload": host.docker_runs and paths.DOCKER in ledger["edits"] and not edited[paths.DOCKER],
         "hooks": [
@@ -118,7 +124,7 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
         "stacks": [stack["name"] for stack in stacks],
         "records": [
             name
-            for name in ("driver", "repository", "local_repo", "profile", "containers")
+            for name in ("driver", "repository", "local_repo", "profile", "containers", "fabric", "health")
             if ledger[name] and not kept[name]
         ],
     }
@@ -158,7 +164,7 @@ def left_behind(work: Json) -> Sequence[Json]:
 def uninstall(ledger: Json, host: Host) -> Json:
     """The plan that undoes a ledger. A driver that is in use, or that replaced the admin's, stays with its source."""
     kept: Json = {**ledger, "stacks": [], "driver": None, "repository": None, "local_repo": None, "profile": None}
-    kept["containers"] = None
+    kept.update(containers=None, health=None, fabric=ledger["fabric"] if host.gpu_users else None)
     driver, findings, status = ledger["driver"], [], "absent"
     if driver and (driver["replaced"] or host.gpu_users):
         kept.update(driver=driver, repository=ledger["repository"] if driver["source"] == "nvidia" else None)
@@ -171,6 +177,10 @@ def uninstall(ledger: Json, host: Host) -> Json:
             evidence = f"Driver {driver['version']} stays: it is in use by {', '.join(host.gpu_users)}."
             findings.append(warning("driver-kept", evidence, "Run the uninstall again when the GPU is idle."))
             status = "deferred"
+    if kept["fabric"]:
+        kept["repository"], status = ledger["repository"], "deferred"
+        evidence = f"Fabric Manager stays: the GPUs are in use by {', '.join(host.gpu_users)}."
+        findings.append(warning("driver-kept", evidence, "Run the uninstall again when they are idle."))
     if ledger["containers"] and edits.uses_runtime(host.files.get(paths.DOCKER, "")):
         kept["repository"] = ledger["repository"]
         evidence = f"NVIDIA's container toolkit stays: {paths.DOCKER} now makes it the default, or has settings for it."

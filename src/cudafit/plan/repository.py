@@ -67,7 +67,7 @@ def list_line(url: str, keyring: str = paths.NVIDIA_KEYRING) -> str:
 def parts_of(ledger: Json) -> List[Json]:
     """Every record that has a `source` and `packages`."""
     libraries = [stack[part] for stack in ledger["stacks"] for part in ("toolkit", "cudnn")]
-    return [part for part in [*libraries, ledger["driver"], ledger["containers"]] if part]
+    return [part for part in [*libraries, ledger["driver"], ledger["containers"], ledger["fabric"]] if part]
 
 
 def is_used(ledger: Json) -> bool:
@@ -90,7 +90,7 @@ def pins(ledger: Json, host: Host, source: Origin) -> str:
     for name, version in sorted(cudnn.items()):
         held.setdefault(version, []).append(CUDNN_PACKAGE.sub(r"\1*\2", name))
     driver = ledger["driver"] or {"source": "", "pins": {}}
-    for name, version in sorted(driver["pins"].items()):
+    for name, version in sorted({**driver["pins"], **(ledger["fabric"] or {}).get("packages", {})}.items()):
         held.setdefault(version, []).append(name)
     records = [_record(" ".join(names), "version " + version, _HELD) for version, names in sorted(held.items())]
     if added:

@@ -13,7 +13,7 @@ EPEL = "epel-release"
 # What could replace a driver that came from elsewhere.
 _DRIVER = (
     "cuda-drivers* dkms kmod-nvidia* libnvidia-cfg* libnvidia-fbc* libnvidia-gpucomp* libnvidia-ml* libnvidia-nscq* "
-    "nvidia-driver* nvidia-fabric* nvidia-imex* nvidia-kmod* nvidia-libXNVCtrl* nvidia-modprobe* nvidia-open* "
+    "nvidia-driver* nvidia-imex* nvidia-kmod* nvidia-libXNVCtrl* nvidia-modprobe* nvidia-open* "
     "nvidia-persistenced* nvidia-settings* nvidia-xconfig* xorg-x11-nvidia*"
 )
 
@@ -41,6 +41,7 @@ def _locks(ledger: Json, host: Host, source: Origin) -> List[str]:
     for stack in ledger["stacks"]:
         held.update(stack["cudnn"]["packages"])
     held.update(ledger["driver"]["pins"] if ledger["driver"] else {})
+    held.update(ledger["fabric"]["packages"] if ledger["fabric"] else {})
     return [f"{name}-{'0:' * (':' not in version)}{version}.*" for name, version in sorted(held.items())]
 
 

@@ -50,7 +50,7 @@ def why_no_packages(request: Request, host: Host) -> str:
 def _check_needs_no_packages(request: Request, host: Host) -> None:
     asked = {
         "source": request.source in ("nvidia", "distro"),
-        "driver": request.driver.isdigit() and not host.wsl and not host.vendor,
+        "driver": bool(request.branch) and not host.wsl and not host.vendor,
         "cudnn_local_repo": bool(request.cudnn_local_repo),
         "containers": request.containers,
     }

@@ -15,7 +15,7 @@ from ..survey.host import Host
 from . import runner
 
 _LOGIN_FILES = (".profile", ".bash_profile", ".bash_login", ".bashrc", ".zprofile", ".zshenv", ".zlogin")
-_SYSTEM_FILES = (
+SYSTEM_FILES = (
     "/etc/ld.so.cache",
     "/etc/profile",
     "/etc/profile.d/*",
@@ -31,10 +31,14 @@ def _stamp(path: str) -> Optional[List[int]]:
     return [status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode]
 
 
+def login_files(host: Host) -> List[str]:
+    return [f"{host.account.home}/{name}" for name in _LOGIN_FILES if host.account.home]
+
+
 def fingerprint(request: Request, host: Host, stacks: Sequence[Json]) -> str:
     """Boot, driver, GPUs, packages, the account's login files, and each stack's environment and libraries."""
-    watched = [path for pattern in _SYSTEM_FILES for path in glob.glob(pattern)]
-    watched += [f"{host.account.home}/{name}" for name in _LOGIN_FILES if host.account.home]
+    watched = [path for pattern in SYSTEM_FILES for path in glob.glob(pattern)]
+    watched += login_files(host)
     for stack in stacks:
         site, home = glob.escape(stack["environment"]["site"]), glob.escape(stack["home"])
         watched += [stack["python"], *glob.glob(site + "/*.dist-info"), *glob.glob(site + "/*.pth")]

@@ -1,5 +1,7 @@
 """A host's entry in the report, from its plan and from how the run went there."""
 
+import time
+
 from ..diagnose import causes, errors
 from ..findings import Json, finding, redacted
 
@@ -37,6 +39,7 @@ def of_host(plan: Json, outcome: Json) -> Json:
         "gpus": outcome.get("gpus", plan.get("gpus", [])),
         "stacks": outcome.get("stacks", planned),
         **{part: outcome[part] for part in ("environments", "notes", "memory_holders") if part in outcome},
+        "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
         "steps": plan.get("steps", []),
         "findings": sorted(findings, key=lambda found: found["severity"] != "error"),
     }

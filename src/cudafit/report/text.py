@@ -1,10 +1,11 @@
 """Plans and results as a few readable lines."""
 
 import collections
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..findings import Json, size
+from ..findings import FAILING, Json, size
 
 WIDTH = 110
 _MEANING = {
@@ -12,9 +13,10 @@ _MEANING = {
     "no-gpu": "the libraries load and fit the build, and the host has no NVIDIA GPU",
     "unproven": "installed, and not proven on a GPU",
     "reboot-needed": "the driver loads at the next boot",
-    "deferred": "a change of driver waits",
+    "deferred": "a change waits",
     "planned": "nothing was changed",
     "mirrored": "the mirror has all that this host's plan needs",
+    "rolled-back": "the upgrade failed, and its previous versions are proven again",
     "absent": "cudafit's changes are undone",
     "refused": "nothing was changed",
 }
@@ -138,3 +140,45 @@ def host(name: str, entry: Json) -> str:
         return block(name, headline(entry), examination(entry))
     closing = [] if entry["steps"] else ["No step is due."]
     return block(name, headline(entry), [*plan(entry), *closing, *findings(entry["findings"])])
+
+
+def names(hosts: Sequence[str]) -> str:
+    """As Slurm writes them: gpu[01-03,07],login."""
+    numbered = collections.defaultdict(list)
+    for name in hosts:
+        match = re.fullmatch(r"(.*?)(\d{1,9})", name)
+        numbered[match[1] if match else name, bool(match)].append(match[2] if match else "")
+    told = []
+    for (stem, _), numbers in numbered.items():
+        runs: list[list[str]] = []
+        for number in sorted(numbers, key=lambda number: (len(number), number)):
+            if runs and str(int(runs[-1][-1]) + 1).zfill(len(runs[-1][-1])) == number:
+                runs[-1][1:] = [number]
+            else:
+                runs.append([number])
+        listed = ",".join("-".join(run) for run in runs)
+        told.append(stem + (f"[{listed}]" if len(numbers) > 1 else listed))
+    return ",".join(told)
+
+
+def plans(documents: Json) -> Iterator[str]:
+    """One block for all hosts that have the same plan."""
+    groups = collections.defaultdict(list)
+    for name, document in documents.items():
+        groups[(*plan(document), *findings(document["findings"]))].append(name)
+    return (block(names(hosts), "plan", lines) for lines, hosts in groups.items())
+
+
+def _unmeasured(entry: Json) -> Json:
+    """Speeds, times and rounding errors differ between equal hosts. The page has them."""
+    return {**entry, "stacks": [{**stack, "proof": None} for stack in entry.get("stacks", [])]}
+
+
+def fleet(entries: Json) -> Iterator[tuple[str, str]]:
+    """The status and the block of each group of equal hosts. Those that fail come last, where the eye is."""
+    groups = collections.defaultdict(list)
+    for name, entry in entries.items():
+        groups[host("", _unmeasured(entry))].append(name)
+    for hosts in sorted(groups.values(), key=lambda hosts: entries[hosts[0]]["status"] in FAILING):
+        entry = entries[hosts[0]]
+        yield entry["status"], host(names(hosts), _unmeasured(entry) if hosts[1:] else entry)

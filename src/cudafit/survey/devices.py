@@ -7,9 +7,7 @@ import shutil
 from typing import List, NamedTuple, Optional, Sequence
 
 from .. import files, paths, process
-from .gpus import NVIDIA
-
-_OTHER_BRIDGE = "0x0680"
+from . import gpus
 
 
 class Devices(NamedTuple):
@@ -54,9 +52,7 @@ def kernel_log() -> str:
 
 
 def survey(user: str, has_gpus: bool) -> Devices:
-    buses = glob.glob("/sys/bus/pci/devices/*")
-    kinds = [files.read(path + "/class") for path in buses if files.read(path + "/vendor").strip() == NVIDIA]
-    switches = sum(kind.startswith(_OTHER_BRIDGE) for kind in kinds)
+    switches = gpus.switches()
     names = [files.read(path) for path in glob.glob("/proc/[0-9]*/comm")] if switches else []
     information = "".join(map(files.read, sorted(glob.glob("/proc/driver/nvidia/gpus/*/information"))))
     return Devices(

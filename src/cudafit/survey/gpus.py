@@ -8,6 +8,7 @@ from typing import List, NamedTuple, Tuple
 from .. import files, paths, process
 
 NVIDIA = "0x10de"
+_OTHER_BRIDGE = "0x0680"
 DISPLAY_CLASS = "0x03"
 
 
@@ -43,6 +44,15 @@ def on_pci(root: str = "") -> List[Gpu]:
             address = os.path.basename(path)
             gpus.append(Gpu(_name(root, address, device[2:]), address, device[2:]))
     return gpus
+
+
+def switches() -> int:
+    devices = [path for path in glob.glob("/sys/bus/pci/devices/*") if files.read(path + "/vendor").strip() == NVIDIA]
+    # Old nForce chipsets have bridges of this class too, under lower device ids.
+    return sum(
+        files.read(path + "/class").startswith(_OTHER_BRIDGE) and files.read(path + "/device") > "0x1"
+        for path in devices
+    )
 
 
 def on_jetson(root: str = "") -> List[Gpu]:

@@ -57,6 +57,8 @@ class Host(NamedTuple):
     release: str = ""  # the system under its own name, once plan/systems.py has put its base's into `system`
     manager: str = "apt"  # or dnf; empty where cudafit installs no packages. Also set there
     vendor: str = ""  # Jetson or DGX OS
+    switches: int = 0  # NVSwitches
+    kernels: Sequence[str] = ()  # the releases that could be booted
     wsl_1: bool = False
     wsl_gpu: bool = False  # Windows shares a GPU of some make
     has_runfile: bool = False
@@ -142,6 +144,8 @@ def machine(request: Request) -> Host:
         wsl=wsl,
         wsl_1=kernel.endswith("-Microsoft"),  # as 4.4.0-19041-Microsoft. WSL2 has microsoft-standard
         wsl_gpu=os.path.exists("/dev/dxg"),
+        switches=gpus.switches(),
+        kernels=[path[len("/boot/vmlinuz-") :] for path in sorted(glob.glob("/boot/vmlinuz-[1-9]*"))],
         has_runfile=driver.has_runfile(),
         container=container,
         systemd=os.path.isdir("/run/systemd/system"),
@@ -168,7 +172,7 @@ def survey(request: Request, ledger: Json) -> Host:
     """The machine, and what a plan needs to know of its files."""
     host = machine(request)
     ours = [*ledger["files"], paths.PINS, paths.NOUVEAU, paths.SYSTEM_PROFILE, *glob.glob(paths.nvidia_list("*", "*"))]
-    ours += [paths.STREAM, paths.LOCKS, paths.DOCKER]
+    ours += [paths.STREAM, paths.LOCKS, paths.DOCKER, paths.UNATTENDED]
     kernels = glob.escape(paths.kernels(request, host.account.home))
     prefix = glob.escape(request.prefix)
     return host._replace(

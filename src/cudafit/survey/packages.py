@@ -12,7 +12,7 @@ STANZA_BREAK = r"\n\s*\n"
 DRIVER_PACKAGE = re.compile(
     r"(cuda-drivers|libcuda1|libcudadebugger|libnvcuvid|libnvoptix|firmware-nvidia|xserver-xorg-video-nvidia"
     r"|linux-(modules|objects|signatures)-nvidia|lib(egl|gl1|gles|glx)-nvidia|libxnvctrl"
-    r"|libnvidia-(?!container|ml-dev)|a?kmod-nvidia|xorg-x11-(drv-)?nvidia|nvidia-(kmod|libXNVCtrl)"
+    r"|libnvidia-(?!container|ml-dev)|a?kmod-nvidia|xorg-x11-(drv-)?nvidia|nvidia-(kmod|libXNVCtrl|fabric)"
     r"|nvidia-(driver|dkms|headless|kernel|open($|-)|tesla|legacy|utils|compute|firmware|smi|modprobe|persistenced"
     r"|alternative|support|installer-cleanup|suspend|xconfig|settings|egl|vdpau|vulkan|opencl-icd))"
 )

@@ -1,0 +1,21 @@
+---
+- name: See whether the rollout goes on # noqa: run-once[task]
+  cudafit_rollout:
+    stage: gate
+  run_once: true
+  register: __cudafit_gate
+
+- name: Take a turn, if the host is to change or has nothing to change
+  ansible.builtin.include_tasks: upgrade_turn.yml
+  vars:
+    __cudafit_steps: install.yml
+    __cudafit_install: "{{ __cudafit_plan }}"
+    __cudafit_changes: "{{ inventory_hostname in __cudafit_rollout.changing }}"
+  when:
+    - __cudafit_plan.request is defined and not ansible_check_mode
+    - inventory_hostname in __cudafit_rollout.changing or inventory_hostname not in __cudafit_rollout.entries
+
+- name: Save the batch's verdicts # noqa: run-once[task]
+  cudafit_report:
+    stage: verdicts
+  run_once: true

@@ -1,0 +1,125 @@
+"""The health check of a node. It starts nothing on a GPU, so a busy one is as healthy as an idle one."""
+
+import argparse
+import json
+import time
+from typing import List, Optional, Tuple
+
+from .. import files, process
+from .. import ledger as ledgers
+from ..diagnose import causes, driver
+from ..doctor import machine
+from ..findings import FORMAT, Fault, Json
+from ..plan import hardware
+from ..request import Request
+from ..survey import devices, drift
+from ..survey import host as survey
+from ..survey.host import Host
+from ..upgrade import schedulers
+
+OURS = "cudafit health: "
+_LISTING_TIMEOUT = 25  # Slurm ends the whole check after 60 seconds
+
+
+def _offered(host: Host) -> Tuple[Optional[int], List[Json]]:
+    """How many of the host's GPUs the driver answers for. None where it was not asked, or did not finish."""
+    program = devices.nvidia_smi()
+    if not (program and host.gpus):
+        return None, []
+    answer = process.run([program, "--query-gpu=pci.bus_id", "--format=csv,noheader"], _LISTING_TIMEOUT)
+    if answer.status is None:
+        # A GPU under full load can be slow to answer.
+        evidence = f"nvidia-smi did not answer in {_LISTING_TIMEOUT} seconds."
+        return None, [causes.found("probe-timeout", evidence, severity="warning" if host.gpu_users else "error")]
+    lost = [gpu for gpu in host.gpus if gpu.address[-7:] not in answer.out.lower()]
+    sound = host.driver.loaded and host.driver.loaded == host.driver.installed
+    told = [
+        causes.found("gpu-hardware-fault", f"The driver does not offer {gpu.name} at {gpu.address}.") for gpu in lost
+    ]
+    return len(host.gpus) - len(lost), told if sound else []
+
+
+def _stacks() -> List[Json]:
+    ledger = ledgers.load()
+    whole = drift.intact(ledger)
+    damaged = [stack["name"] for stack in ledger["stacks"] if stack["environment"]["path"] not in whole]
+    return [
+        causes.found("library-missing", f"The stack {name} is damaged.", "Run site.yml.", severity="warning")
+        for name in damaged
+    ]
+
+
+def examine(settings: Json) -> Json:
+    host = survey.machine(Request(user="root", ignore_gpus=settings["ignore_gpus"]))
+    offered, told = _offered(host)
+    told += driver.count(host, settings["gpu_count"])
+    try:
+        cards, around = hardware.identify(host.gpus, settings["matrix"]), devices.survey("root", bool(host.gpus))
+        told += machine.findings(
+            host, cards, around, settings["matrix"], len(host.gpus) if offered is None else offered
+        )
+        told += _stacks()
+    except Fault as fault:
+        told.append({**fault.finding(), "severity": "warning"})
+    return {
+        "format": FORMAT,
+        "healthy": all(found["severity"] != "error" for found in told),
+        "findings": sorted(told, key=causes.rank),
+        "gpus": len(host.gpus),
+        "expected_gpus": settings["gpu_count"],
+        "driver": {"installed": host.driver.installed, "loaded": host.driver.loaded},
+    }
+
+
+def metrics(result: Json, now: float) -> str:
+    """In the text format of node_exporter's textfile collector."""
+    kinds = sorted({(found["cause"], found["severity"]) for found in result["findings"]})
+    gauges = {
+        "healthy": ("Whether the last check found no error.", [({}, int(result["healthy"]))]),
+        "gpus": ("NVIDIA GPUs on the bus.", [({}, result["gpus"])]),
+        "gpus_expected": ("cudafit_gpu_count.", [({}, result["expected_gpus"])] * bool(result["expected_gpus"])),
+        "driver_info": ("The driver's versions.", [(result["driver"], 1)]),
+        "finding": ("A cause that the check found.", [({"cause": one, "severity": how}, 1) for one, how in kinds]),
+        "check_timestamp_seconds": ("When the check ran.", [({}, int(now))]),
+    }
+    lines = []
+    for name, (meaning, samples) in gauges.items():
+        lines += [f"# HELP cudafit_{name} {meaning}", f"# TYPE cudafit_{name} gauge"] if samples else []
+        for labels, value in samples:
+            pairs = ",".join(f"{label}={json.dumps(text, ensure_ascii=False)}" for label, text in labels.items())
+            lines.append(f"cudafit_{name}{'{' + pairs + '}' if pairs else ''} {value}")
+    return "\n".join(lines) + "\n"
+
+
+def _tell_slurm(result: Json) -> None:
+    """It drains for an error alone, and lifts only a drain of its own."""
+    slurm = schedulers.of(Request(scheduler="slurm"))
+    now = slurm.reason()
+    if now is not None and not now.startswith(OURS):
+        return
+    reason = OURS + ", ".join(sorted({found["cause"] for found in result["findings"] if found["severity"] == "error"}))
+    if not result["healthy"] and now != reason:
+        slurm.drain(reason)
+    elif result["healthy"] and now is not None:
+        slurm.resume()
+
+
+def main(settings: Json) -> int:
+    parser = argparse.ArgumentParser(prog="cudafit-health", description=__doc__)
+    parser.add_argument("--metrics", action="store_true", help=f"write {settings['metrics_dir']}/cudafit.prom")
+    parser.add_argument(
+        "--slurm", action="store_true", help="drain the node for an error, and resume it once that is gone"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    options = parser.parse_args()
+    try:
+        result = examine(settings)
+        if options.metrics:
+            files.write(settings["metrics_dir"] + "/cudafit.prom", metrics(result, time.time()))
+        if options.slurm:
+            _tell_slurm(result)
+    except (Fault, OSError) as error:
+        parser.exit(2, f"{error}\n")
+    lines = ["{severity} {cause}: {evidence}".format(**found) for found in result["findings"]]
+    print(json.dumps(result, indent=1) if options.json else "\n".join(lines or ["No fault was found."]))
+    return int(not result["healthy"])

@@ -1,0 +1,46 @@
+"""Fabric Manager, without which CUDA does not start on a host with NVSwitches. It must be of the driver's version."""
+
+import re
+from typing import Dict, Sequence
+
+from .. import versions
+from ..findings import warning
+from ..index.model import Deb
+from .draft import Draft, Lacking
+
+# NVIDIA's and Ubuntu's names, with the branch up to 575, and that of the rpm until then.
+PACKAGE = re.compile(r"nvidia-fabric-?manager(-\d+)?")
+
+
+def matching(debs: Sequence[Deb], version: str) -> Dict[str, str]:
+    """The one package for a driver, or none."""
+    fitting = [deb for deb in debs if PACKAGE.fullmatch(deb.name) and versions.upstream(deb.version) == version]
+    # Where a name with the branch remains beside the plain one, it is only a transition.
+    return dict(sorted(fitting, key=lambda deb: (-len(deb.name), versions.digits(deb.version)))[-1:])
+
+
+def add(draft: Draft) -> None:
+    """For a driver that stays. One that cudafit installs brings it along."""
+    host = draft.host
+    have = [Deb(name, package.version) for name, package in host.packages.items()]
+    if not host.switches or host.driver.origin != "package" or matching(have, host.driver.installed):
+        return
+
+    def attempt(source: str, passed: str) -> None:
+        packages = matching(draft.index.debs(source), host.driver.installed)
+        if not packages:
+            raise Lacking(f"{source} has none for driver {host.driver.installed}")
+        record = {"source": source, "packages": packages}
+        specs, added = draft.simulate(packages, source, {**draft.ledger, "fabric": record})
+        if any(not PACKAGE.fullmatch(name) for name in [*added.remove, *set(added.install) & set(host.packages)]):
+            raise Lacking(f"that of {source} would change other packages")
+        draft.ledger["fabric"] = record
+        reason = f"{passed}the host has NVSwitches and driver {host.driver.installed}"
+        work = {"packages": draft.native(specs), "start": host.driver.loaded == host.driver.installed}
+        draft.step("fabric", source, specs, reason, draft.accept(source, specs, added), **work)
+
+    try:
+        draft.first_of(["distro", "nvidia"], "", attempt)
+    except Lacking as lack:
+        fix = "Name a branch that has it in cudafit_driver, and run playbooks/upgrade.yml."
+        draft.warn(warning("fabric-manager-missing", f"Fabric Manager cannot be installed: {lack}.", fix))
