@@ -27,23 +27,25 @@ def micromamba_file(architecture: str) -> str:
     return f"{architectures.ALL[architecture].conda}/micromamba-{MICROMAMBA_VERSION}-0.tar.bz2"
 
 
-def uv(directory: str, index_url: str) -> str:
-    """The path of uv, fetched if need be."""
+def uv(directory: str, index_url: str, at_hand: bytes = b"") -> str:
+    """The path of uv, fetched if need be. `at_hand` is its wheel, where that has been fetched and checked."""
     path = f"{directory}/uv-{UV_VERSION}"
     if not os.path.exists(path):
-        body = io.BytesIO()
-        pypi.save(index_url, "uv", UV_VERSION, UV_SHA256[architectures.own()], body)
+        body = io.BytesIO(at_hand)
+        if not at_hand:
+            pypi.save(index_url, "uv", UV_VERSION, UV_SHA256[architectures.own()], body)
         with zipfile.ZipFile(body) as archive:
             os.makedirs(directory, exist_ok=True)
             files.write(path, archive.read(f"uv-{UV_VERSION}.data/scripts/uv"), 0o755)
     return path
 
 
-def micromamba(directory: str, conda_url: str) -> str:
+def micromamba(directory: str, conda_url: str, at_hand: bytes = b"") -> str:
     path = f"{directory}/micromamba-{MICROMAMBA_VERSION}"
     if not os.path.exists(path):
-        body, own = io.BytesIO(), architectures.own()
-        download.save(f"{conda_url}/{micromamba_file(own)}", "cudafit_conda_url", body, MICROMAMBA_SHA256[own])
+        body, own = io.BytesIO(at_hand), architectures.own()
+        if not at_hand:
+            download.save(f"{conda_url}/{micromamba_file(own)}", "cudafit_conda_url", body, MICROMAMBA_SHA256[own])
         with tarfile.open(fileobj=body) as archive:
             program = archive.extractfile("bin/micromamba")
             assert program is not None  # the checksum fixes the content

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
-from .. import download
+from .. import architectures, download
 from ..apply import tools
 from ..findings import Fault, Json, Unreachable
 from ..index import conda, pypi
@@ -134,6 +134,11 @@ class Filler:
         listed = {name: record[name] for name in _RECORD if record.get(name) is not None}
         return f"conda/{file}", f"{self.request.conda_url}/{file}", record["sha256"], listed
 
+    def _content(self, file: Download) -> bytes:
+        """The controller takes its own tools from the mirror too."""
+        self.store.add(*file)
+        return self.store.place(file[0]).read_bytes()
+
     def _of_stack(self, stack: Json, architecture: str, glibc: str) -> Iterator[Download]:
         for part in (stack["toolkit"], stack["cudnn"]):
             yield from (self._known_wheel(wheel["name"], wheel["sha256"]) for wheel in part["wheels"])
@@ -146,10 +151,13 @@ class Filler:
         target = Target(environment["python"]["version"], architecture, glibc)
         lines = [*environment["requirements"], *environment["bounds"]]
         yield self._known_wheel("uv", tools.UV_SHA256[architecture])
+        own = architectures.own()
+        tools.uv(self.resolver.cache, "", self._content(self._known_wheel("uv", tools.UV_SHA256[own])))
         for file in self.store.once(["resolve", lines, target], lambda: self.resolver.wheels(lines, target)):
             yield self._wheel(file["project"], file["url"], file["sha256"])
         if environment["python"]["source"] == "conda":
             yield self._micromamba(architecture)
+            tools.micromamba(self.resolver.cache, "", self._content(self._micromamba(own)))
             yield from map(self._conda, self.store.once(["python", target], lambda: self.resolver.python(target)))
 
     def fill(self, needs: Json) -> int:

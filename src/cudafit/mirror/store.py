@@ -8,6 +8,7 @@ import posixpath
 import secrets
 import time
 import urllib.parse
+import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -75,6 +76,14 @@ class Store:
         def fetch() -> None:
             if download.ensure(url, SETTING, str(path), sha256):
                 self.fetched += path.stat().st_size
+            if path.suffix == ".whl":
+                # As in PEP 658, so that resolving against the mirror reads no wheel.
+                with zipfile.ZipFile(path) as wheel:
+                    own = min(
+                        (one for one in wheel.namelist() if one.endswith(".dist-info/METADATA")),
+                        key=lambda one: one.count("/"),
+                    )
+                    files.write(f"{path}.metadata", wheel.read(own))
             self._note(path, sha256, record)
 
         if not sha256:
@@ -103,7 +112,8 @@ class Store:
         for note in (note for note in notes if note["name"].startswith("simple/")):
             project, name = posixpath.split(note["name"])
             link = f"{urllib.parse.quote(name)}#sha256={note['sha256']}"
-            pages[project].append(f'<a href="{html.escape(link)}">{html.escape(name)}</a>\n')
+            metadata = ' data-core-metadata="true"' * name.endswith(".whl")
+            pages[project].append(f'<a href="{html.escape(link)}"{metadata}>{html.escape(name)}</a>\n')
         for project, links in pages.items():
             files.write(str(self.root / project / "index.html"), "<!DOCTYPE html>\n" + "".join(links))
 
