@@ -41,7 +41,7 @@ def count(host: Host, expected: int) -> List[Json]:
         return []
     evidence = f"cudafit_gpu_count is {expected}, and the host has {len(host.gpus)}."
     if len(host.gpus) > expected:
-        return [finding("bad-request", evidence, "Correct it for this host.")]
+        return [finding("bad-request", evidence, "Correct it for this host.", severity="warning")]
     return [causes.found("gpu-missing", evidence)]
 
 
