@@ -18,7 +18,7 @@ def wheels(requests: list[str]) -> collections.Counter[str]:
 
 
 def main() -> None:
-    hosts = [Host(f"node{number}") for number in range(16)]
+    hosts = [Host(f"benchmark{number}") for number in range(16)]
     first, origin, mirror = hosts[0], Server("benchmark-origin"), Server("benchmark-mirror")
     try:
         for host in hosts:

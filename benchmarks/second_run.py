@@ -39,7 +39,7 @@ def measure(directory: Path, hosts: dict[str, Host], playbook: object, *argument
 
 
 def main() -> None:
-    template, clones = Host("benchmark"), {f"node{number}": Host(f"node{number}") for number in range(16)}
+    template, clones = Host("benchmark"), {f"node{number}": Host(f"benchmark{number}") for number in range(16)}
     directory, ping = template.directory, template.directory / "ping.yml"
     try:
         template.create().play(REQUEST)
