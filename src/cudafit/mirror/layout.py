@@ -17,6 +17,10 @@ FIX = "Run playbooks/mirror.yml for this host and request."
 _ADDRESS = re.compile(r"(?<![\w+])(?:https?://|mirror\+file:/)\S+")
 
 
+def _without_login(address: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", address)
+
+
 def apt_directory(origin: str) -> str:
     parts = urllib.parse.urlsplit(origin)
     return f"apt/{parts.netloc.replace(':', '_')}{parts.path}".rstrip("/")
@@ -31,7 +35,7 @@ def apt_sources(text: str, mirror: str) -> Tuple[str, Dict[str, str]]:
             address = next(iter(re.findall(r"(?m)^https?://\S+", files.read(address.partition(":")[2]))), address)
         if address.startswith(mirror + "/") or not address.startswith("http"):
             return address
-        address = re.sub(r"(?<=://)[^/]*@", "", address).rstrip("/")
+        address = _without_login(address).rstrip("/")
         origins[apt_directory(address)] = address
         return f"{mirror}/{apt_directory(address)}/"
 
@@ -50,7 +54,7 @@ def _is_remote(baseurl: str, mirror: str) -> bool:
 def rpm_origins(repositories: Json, mirror: str) -> Json:
     """For dnf's enabled repositories: the address of each on the mirror, with the `baseurl` or `list` of its origin."""
     return {
-        _rpm_url(name, mirror): {**origin, "baseurl": [re.sub(r"(?<=://)[^/]*@", "", url) for url in origin["baseurl"]]}
+        _rpm_url(name, mirror): {**origin, "baseurl": [_without_login(url) for url in origin["baseurl"]]}
         for name, origin in repositories.items()
         if _is_remote("".join(origin["baseurl"][:1]), mirror)
     }

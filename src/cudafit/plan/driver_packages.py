@@ -39,6 +39,12 @@ def kernel_flavours(host: Host) -> List[str]:
     return _kernels(host, r"(?!unsigned|extra)[a-z].*")
 
 
+def _as_offered(wanted: Dict[str, str], host: Host, debs: Sequence[Deb]) -> Dict[str, str]:
+    """Those that the source has. One that is installed stays at its version."""
+    offered = {*debs, *(Deb(deb.name, "") for deb in debs)}
+    return {name: "" if name in host.packages else at for name, at in wanted.items() if Deb(name, at) in offered}
+
+
 def _headers(host: Host, debs: Sequence[Deb]) -> Dict[str, str]:
     """What DKMS needs for the running kernel, the newest one and later ones, as far as the distribution has it."""
     releases = [name.replace("-unsigned", "") for name in kernel_releases(host)]
@@ -48,8 +54,7 @@ def _headers(host: Host, debs: Sequence[Deb]) -> Dict[str, str]:
         {f"linux-headers-{name}": host.packages[f"linux-image-{name}"].version for name in kernel_flavours(host)}
     )
     wanted.update({host.kernel_compiler: ""} if host.kernel_compiler and not host.container else {})
-    offered = {*debs, *(Deb(deb.name, "") for deb in debs)}
-    return {name: "" if name in host.packages else at for name, at in wanted.items() if Deb(name, at) in offered}
+    return _as_offered(wanted, host, debs)
 
 
 def _rpm_headers(host: Host, debs: Sequence[Deb]) -> Dict[str, str]:
@@ -59,8 +64,7 @@ def _rpm_headers(host: Host, debs: Sequence[Deb]) -> Dict[str, str]:
     wanted = {"kernel-devel-" + release: "" for release in releases}
     # dkms requires it, and the latest one would bring the latest kernel.
     wanted.update({"kernel-devel-matched": host.packages[newest[0]].version} if newest else {})
-    offered = {*debs, *(Deb(deb.name, "") for deb in debs)}
-    return {name: "" if name in host.packages else at for name, at in wanted.items() if Deb(name, at) in offered}
+    return _as_offered(wanted, host, debs)
 
 
 def build_packages(host: Host, debs: Sequence[Deb]) -> Dict[str, str]:
