@@ -9,4 +9,4 @@ description: Fit the NVIDIA driver, CUDA and cuDNN to TensorFlow, PyTorch or JAX
 license:
   - MIT
 tags: [infrastructure, linux, nvidia, cuda, tensorflow, pytorch, jax]
-build_ignore: [.ansible, .ci, ".venv*", ".*_cache", "*/__pycache__", benchmarks, dist, mirror, molecule, reports, tests]
+build_ignore: [".[a-z]*", "*/__pycache__", benchmarks, dist, mirror, molecule, reports, tests]

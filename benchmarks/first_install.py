@@ -3,7 +3,7 @@
 import shlex
 import time
 
-from cudafit.apply import tools
+from cudafit import tools
 from cudafit.index import keyring
 from cudafit.plan.repository import list_line
 from cudafit.request import Request

@@ -5,7 +5,7 @@ short_description: Let apt or dnf use the proxy, the private authority or the mi
 description:
   - Writes settings that only root can read, and that go when the run ends. The host's own stay as they are, so this
     never counts as a change.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

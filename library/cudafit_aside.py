@@ -5,7 +5,7 @@ short_description: Move files aside
 description:
   - Renames each file within its directory, as the owner of that directory, and may put an edited copy in its place.
     It deletes nothing.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

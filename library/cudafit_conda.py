@@ -5,7 +5,7 @@ short_description: Unpack NVIDIA's libraries from conda-forge
 description:
   - Downloads each package that is missing or damaged, checks its SHA-256, and unpacks it into a directory of its
     own under the prefix. None of its scripts is run.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

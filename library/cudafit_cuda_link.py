@@ -5,7 +5,7 @@ short_description: Keep /usr/local/cuda where it was
 description:
   - Toolkit packages take over that link through update-alternatives, which changes the nvcc of every user. This
     module points it back.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

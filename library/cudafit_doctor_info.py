@@ -6,7 +6,7 @@ description:
   - Examines the driver, apt and the libraries of each environment as the login shell of the user would find them,
     and runs a convolution with and without the framework. It changes nothing, and needs no root.
   - Without options, the action plugin of the same name takes them from the C(cudafit_*) variables.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

@@ -4,7 +4,7 @@ module: cudafit_download
 short_description: Download a file with a known checksum
 description:
   - Unlike M(ansible.builtin.get_url), it takes a proxy without putting its password on a command line.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

@@ -5,7 +5,7 @@ short_description: Take a node out of service, wait for its jobs, or give it bac
 description:
   - Works through Slurm or the commands of the request. A drain that the admin made is never lifted.
   - A scheduler that fails is a result, so that the rollout can count it. In check mode it is only asked.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

@@ -4,7 +4,7 @@ module: cudafit_edits
 short_description: Add cudafit's part to a file of the admin's, or take it out
 description:
   - The rest of the file is kept.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

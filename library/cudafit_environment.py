@@ -5,7 +5,7 @@ short_description: Build the Python environment of a stack
 description:
   - Builds it with uv, as the account that owns it, on a Python from conda-forge where the plan says so. An
     environment that cudafit did not make is left alone.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.
@@ -57,6 +57,7 @@ from ansible.module_utils.basic import AnsibleModule
 from ..module_utils.cudafit.apply import environment
 from ..module_utils.cudafit.findings import Json
 from ..module_utils.cudafit.module import serve
+from ..module_utils.cudafit.survey import whole
 
 
 def main() -> None:
@@ -72,7 +73,7 @@ def main() -> None:
 
     def work() -> Json:
         given = module.params
-        due = [stack for stack in given["stacks"] if not environment.is_whole(stack)]
+        due = [stack for stack in given["stacks"] if not whole.environment(stack)]
         for stack in [] if module.check_mode else due:
             environment.install(given["prefix"], stack, given["index_url"], given["conda_url"])
         return {"changed": bool(due)}

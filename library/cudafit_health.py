@@ -5,7 +5,7 @@ short_description: Install the health check
 description:
   - Writes C(/usr/local/sbin/cudafit-health), one file with its code and settings, for the interpreter that runs
     this module.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

@@ -4,7 +4,7 @@ module: cudafit_kernel_module
 short_description: Load the NVIDIA kernel module where that needs no reboot
 description:
   - A module that does not load is no failure here, since the proof names the cause.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

@@ -6,7 +6,7 @@ description:
   - Opening takes the lease that keeps two runs apart, and records what the plan is about to change with what is
     there now. Closing reconciles the ledger with the packages that really came, and gives up the lease.
   - In the user scope there is no lease and no package. Nodes that share a prefix each add to its one ledger.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.
@@ -28,11 +28,15 @@ options:
     description: A run that holds the lease and is known to have ended.
     type: dict
   based_on:
-    description: The digest of the ledger that the plan was made from. Needed to open.
+    description: The digest of the ledger that the plan was made from. Opening fails if it has changed since.
     type: str
   intent:
     description: The ledger as it is to be. Without it, only the lease is taken.
     type: dict
+  finished:
+    description: Whether every step passed. If not, they are due again in the next run.
+    type: bool
+    default: true
   request:
     description: The checked variables, named without their prefix. Without it, their defaults hold.
     type: dict
@@ -65,6 +69,7 @@ def main() -> None:
         "dead": {"type": "dict"},
         "based_on": {"type": "str"},
         "intent": {"type": "dict"},
+        "finished": {"type": "bool", "default": True},
         "request": {"type": "dict"},
     }
     module = AnsibleModule(options, supports_check_mode=True)
@@ -76,7 +81,7 @@ def main() -> None:
         elif not module.check_mode and given["state"] == "open":
             ledger.open_run(given["run"], given["dead"], given["based_on"], given["intent"])
         elif not module.check_mode:
-            ledger.close_run(given["run"])
+            ledger.close_run(given["run"], given["finished"])
         return {"changed": bool(given["intent"])}
 
     serve(module, work, in_turn=bool(module.params["intent"]))

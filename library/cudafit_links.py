@@ -6,7 +6,7 @@ description:
   - Gathers links to the libraries, ptxas and libdevice of a stack in one directory, and puts a hook into the
     environment that loads them when the framework is imported.
   - Also writes its shell snippets, launcher, Lmod module, Jupyter kernel and conda hooks.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

@@ -6,11 +6,12 @@ description:
   - The action plugin of the same name fills in every option from the C(cudafit_*) variables, and does the downloads
     on the controller. It calls the module until that has all the indexes that it needs to plan. Nothing changes on
     the host.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.
-    support: none
+    support: partial
+    details: The module only asks. The action plugin, which downloads, refuses check mode.
   diff_mode:
     description: Shows the changed text in diff mode.
     support: none

@@ -7,7 +7,7 @@ description:
     when a step is due does it read a source's index, into a temporary directory.
   - The action plugin of the same name fills in every option from the C(cudafit_*) variables, and turns a refusal
     into RV(result).
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.
@@ -33,6 +33,11 @@ options:
   proxy:
     description: The proxy for downloads, with its password.
     type: str
+  first:
+    description: Whether this starts a run. It then waits for other users of the package manager, and may answer with
+      C(resume) alone, for M(cudafit.stack.cudafit_dpkg).
+    type: bool
+    default: false
 """
 
 EXAMPLES = """
@@ -74,9 +79,10 @@ result:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import inquiry, scope
+from ..module_utils.cudafit import inquiry
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of, serve
+from ..module_utils.cudafit.module import request_of
+from ..module_utils.cudafit.opening import serve_plan
 
 
 def main() -> None:
@@ -86,18 +92,17 @@ def main() -> None:
         "local_repo": {"type": "dict"},
         "key": {"type": "str", "no_log": False},
         "proxy": {"type": "str", "no_log": True},
+        "first": {"type": "bool", "default": False},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
-        if not module.check_mode:
-            scope.require_rights(request_of(module))
         given = module.params
         return inquiry.install_plan(
             request_of(module), given["matrix"], given["local_repo"], "" if module.check_mode else given["key"] or ""
         )
 
-    serve(module, work)
+    serve_plan(module, work)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ short_description: Write the shell snippet for CUDA_HOME, PATH and LD_LIBRARY_PA
 description:
   - Sourcing the snippet twice equals sourcing it once. It keeps the entries that are there, and never makes an
     empty one. It runs in dash, bash and zsh, or in fish or csh where O(path) ends in C(.fish) or C(.csh).
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

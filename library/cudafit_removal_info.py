@@ -5,7 +5,7 @@ short_description: List what undoing the ledger would remove
 description:
   - Returns the packages, files and directories that cudafit brought and that nothing else needs. It changes
     nothing.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.
@@ -33,6 +33,11 @@ options:
   request:
     description: The checked variables, named without their prefix. Without it, their defaults hold.
     type: dict
+  first:
+    description: Whether this starts a run. It then waits for other users of the package manager, and may answer with
+      C(resume) alone, for M(cudafit.stack.cudafit_dpkg).
+    type: bool
+    default: false
 """
 
 EXAMPLES = """
@@ -58,9 +63,10 @@ findings:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import inquiry, scope
+from ..module_utils.cudafit import inquiry
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of, serve
+from ..module_utils.cudafit.module import request_of
+from ..module_utils.cudafit.opening import serve_plan
 
 
 def main() -> None:
@@ -70,18 +76,17 @@ def main() -> None:
         "containers": {"type": "bool", "default": True},
         "health": {"type": "bool", "default": True},
         "request": {"type": "dict"},
+        "first": {"type": "bool", "default": False},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
-        if not module.check_mode:
-            scope.require_rights(request_of(module))
         given = module.params
         return inquiry.removal_plan(
             request_of(module), given["keep"], given["thorough"], given["containers"], given["health"]
         )
 
-    serve(module, work)
+    serve_plan(module, work)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ short_description: Plan the repair of what the doctor finds
 description:
   - The first stage moves files aside and lets dpkg finish, and needs no source. The second is planned after that,
     when apt works, and installs what is still missing. It changes nothing.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.
@@ -28,6 +28,11 @@ options:
   proxy:
     description: The proxy for downloads, with its password.
     type: str
+  first:
+    description: Whether this starts a run. It then waits for other users of the package manager, and may answer with
+      C(resume) alone, for M(cudafit.stack.cudafit_dpkg).
+    type: bool
+    default: false
 """
 
 EXAMPLES = """
@@ -54,9 +59,9 @@ ledger:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of, serve
+from ..module_utils.cudafit.module import request_of
+from ..module_utils.cudafit.opening import serve_plan
 from ..module_utils.cudafit.repair import inquiry
-from ..module_utils.cudafit.scope import require_rights
 
 
 def main() -> None:
@@ -65,18 +70,17 @@ def main() -> None:
         "matrix": {"type": "dict", "required": True},
         "after": {"type": "dict"},
         "proxy": {"type": "str", "no_log": True},
+        "first": {"type": "bool", "default": False},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
-        if not module.check_mode:
-            require_rights(request_of(module))
         request, matrix, after = request_of(module), module.params["matrix"], module.params["after"]
         if after:
             return inquiry.second_stage(request, matrix, after["keyring"], after["kernel"])
         return inquiry.first_stage(request, matrix)
 
-    serve(module, work)
+    serve_plan(module, work)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ short_description: Print and save the report of a run
 description:
   - Runs on the controller, once for all hosts of the play. It prints a few lines for each group of equal hosts,
     and updates C(report.json) and C(report.html) in C(cudafit_report_dir), in check mode too.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

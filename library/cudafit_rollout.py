@@ -4,7 +4,7 @@ module: cudafit_rollout
 short_description: Decide the course of a rolling upgrade
 description:
   - Runs on the controller, for C(playbooks/upgrade.yml), and reads what that has registered for each host.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

@@ -4,7 +4,7 @@ module: cudafit_settled_info
 short_description: Return the last plan, if nothing was due and nothing has changed since
 description:
   - The action plugin of M(cudafit.stack.cudafit_plan_info) asks this first, as it is much quicker than a survey.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

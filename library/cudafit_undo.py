@@ -5,7 +5,7 @@ short_description: Remove the files and directories of the ledger
 description:
   - Restores each file to what was there, removes directories, hooks and login lines, and then lets the ledger
     forget them. It removes no file or directory that the ledger does not list.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.
@@ -18,6 +18,10 @@ options:
     description: The work, as M(cudafit.stack.cudafit_removal_info) returns it.
     type: dict
     required: true
+  forget:
+    description: If false, only the files are restored, and the ledger stays as it is.
+    type: bool
+    default: true
   request:
     description: The checked variables, named without their prefix. Without it, their defaults hold.
     type: dict
@@ -44,6 +48,7 @@ from ..module_utils.cudafit.module import serve, state_of
 def main() -> None:
     options = {
         "removal": {"type": "dict", "required": True},
+        "forget": {"type": "bool", "default": True},
         "request": {"type": "dict"},
     }
     module = AnsibleModule(options, supports_check_mode=True)
@@ -53,7 +58,7 @@ def main() -> None:
             removal, state = module.params["removal"], state_of(module)
             # Whichever node comes last finds the prefix empty.
             with scope.turn(state, removal.get("directories", [])):
-                undo.undo(removal, state)
+                (undo.undo if module.params["forget"] else undo.restore_files)(removal, state)
         return {"changed": True}
 
     serve(module, work)

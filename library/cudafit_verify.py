@@ -8,7 +8,7 @@ description:
     XLA, and a timed matmul on every GPU, or on the CPU where there is none.
   - A failed proof is a result, not a failure of the module. A passed one is stored for reuse, which does not count
     as a change. In check mode no probe runs.
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

@@ -5,7 +5,7 @@ short_description: Unpack NVIDIA's libraries from PyPI
 description:
   - Downloads each wheel that is missing or damaged, checks its SHA-256, and unpacks it into a directory of
     its own under O(prefix).
-author: The cudafit authors
+author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
     description: Changes nothing in check mode, and says whether it would.

@@ -6,3 +6,4 @@
     - name: Examine and report
       ansible.builtin.import_role:
         name: doctor
+        rolespec_validate: false

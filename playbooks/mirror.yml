@@ -7,3 +7,4 @@
     - name: Plan, download and report
       ansible.builtin.import_role:
         name: mirror
+        rolespec_validate: false

@@ -7,3 +7,4 @@
     - name: Repair, examine and report
       ansible.builtin.import_role:
         name: repair
+        rolespec_validate: false

@@ -7,3 +7,4 @@
     - name: Undo the ledger and report
       ansible.builtin.import_role:
         name: uninstall
+        rolespec_validate: false

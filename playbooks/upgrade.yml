@@ -7,6 +7,7 @@
     - name: Plan the rollout
       ansible.builtin.import_role:
         name: upgrade
+        rolespec_validate: false
 
 - name: Upgrade a canary, and then a batch at a time
   hosts: all

@@ -1,6 +1,5 @@
 """Sets up .venv with nothing but Python 3.6 or later: no pip, no ensurepip and no root."""
 
-import fcntl
 import hashlib
 import os
 import platform
@@ -13,26 +12,24 @@ from typing import List, NoReturn
 CHECKOUT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 sys.path.insert(0, CHECKOUT + "/src")
 
-from cudafit import files, versions
-from cudafit.apply import tools
+from cudafit import files, launch, tools
 from cudafit.findings import Fault
+from cudafit.launch import CACHE
 from cudafit.request import Request
-from cudafit.survey import system
 
-# Not in the checkout, which under WSL may be on a Windows disk that cannot hold a conda Python.
-CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "cudafit")
 INDEX_URL = (os.environ.get("PIP_INDEX_URL") or Request().index_url).rstrip("/")
 CONDA_URL = os.environ.get("CONDA_FORGE_URL", Request().conda_url).rstrip("/")
-# The Pythons on which each ansible-core runs. 2.16 is the last that manages hosts with Python 3.6.
-CORES = {"2.19": ("3.12", "3.11", "3.13"), "2.16": ("3.12", "3.11")}
+# The Pythons on which each ansible-core runs. 2.19 is the last that manages hosts with Python 3.8, and 2.16 with 3.6.
+CORES = {"2.19": ("3.12", "3.11", "3.13"), "2.16": ("3.12", "3.11"), "2.22": ("3.13", "3.14")}
 # RHEL 8 may have a later python3, but its dnf runs on 3.6.
 _SYSTEM_PYTHONS = [os.path.realpath(path) for path in ("/usr/bin/python3", "/usr/libexec/platform-python")]
 _IS_OLD = any(re.search(r"python3\.[67]m?$", path) for path in _SYSTEM_PYTHONS)
-CORE = os.environ.get("CUDAFIT_ANSIBLE") or ("2.16" if _IS_OLD else "2.19")
+_USUAL = "2.16" if _IS_OLD else "2.19"
+CORE = os.environ.get("CUDAFIT_ANSIBLE") or _USUAL
 if CORE not in CORES:
     sys.exit(f"CUDAFIT_ANSIBLE is {CORE!r}. It must be {' or '.join(CORES)}.")
 PYTHONS = CORES[CORE]
-VENV = CHECKOUT + ("/.venv" if (CORE == "2.16") == _IS_OLD else f"/.venv-{CORE}")
+VENV = CHECKOUT + ("/.venv" if CORE == _USUAL else f"/.venv-{CORE}")
 
 
 def conda_python(version: str) -> str:
@@ -87,8 +84,7 @@ def ensure(extra: str = "") -> None:
     if is_due():
         try:
             os.makedirs(CACHE, exist_ok=True)
-            with open(CACHE + "/lock", "a") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)  # nodes that share a home may all start at once
+            with files.locked(CACHE + "/lock"):  # nodes that share a home may all start at once
                 if is_due():
                     print(f"Setting up {VENV}.", flush=True)
                     _install(CHECKOUT + (f"[{extra}]" if extra else ""))
@@ -97,8 +93,7 @@ def ensure(extra: str = "") -> None:
             problem = error.evidence if isinstance(error, Fault) else error
             sys.exit(f"Cannot set up {VENV}: {problem}\nFor mirrors, set PIP_INDEX_URL and CONDA_FORGE_URL.")
     os.environ["PATH"] = f"{VENV}/bin:{os.environ.get('PATH', os.defpath)}"
-    # ansible-core 2.19 imports a part of cryptography that warns at every start.
-    os.environ.setdefault("PYTHONWARNINGS", "ignore:DSA is deprecated")
+    os.environ.update(launch.settings())
 
 
 def _sudo_arguments(arguments: List[str]) -> List[str]:
@@ -106,20 +101,12 @@ def _sudo_arguments(arguments: List[str]) -> List[str]:
     given = [word for word in arguments if word.startswith(("-i", "--inventory", "-K", "--ask-become", "--become-p"))]
     local = not any(word.startswith(("-i", "--inventory")) for word in given) and "ANSIBLE_INVENTORY" not in os.environ
     rootless = any(re.search(r"cudafit_scope\W+user", word, re.I) for word in arguments)
-    if not local or rootless or os.geteuid() == 0 or not shutil.which("sudo"):
-        return []
-    if shutil.which("sudo.ws"):  # ansible-core 2.19 does not know the prompt of Ubuntu's sudo-rs
-        os.environ.setdefault("ANSIBLE_BECOME_EXE", "sudo.ws")
-    needs_password = subprocess.call(["sudo", "-k", "-n", "true"], stderr=subprocess.DEVNULL) != 0
-    return ["--ask-become-pass"] if needs_password and not given and sys.stdin.isatty() else []
+    return launch.sudo_arguments(may_ask=not given) if local and not rootless else []
 
 
 def play(playbook: str, arguments: List[str]) -> NoReturn:
     ensure()
     # In a world-writable directory Ansible ignores ansible.cfg, unless it is named.
     os.environ.setdefault("ANSIBLE_CONFIG", CHECKOUT + "/ansible.cfg")
-    if "utf" not in (os.environ.get("LC_ALL") or os.environ.get("LANG") or "").lower():
-        # Ansible does not start without UTF-8, and CentOS 7 has no C.UTF-8.
-        os.environ["LC_ALL"] = "C.UTF-8" if versions.within(system.glibc() or "99", "2.18") else "en_US.UTF-8"
     program = VENV + "/bin/ansible-playbook"
     os.execv(program, [program, f"{CHECKOUT}/{playbook}", *_sudo_arguments(arguments), *arguments])

@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from tests.support import light
+from tests.support.faulty import FaultyServer
 from tests.support.hosts import Host
 from tests.support.mirror import Server
 
@@ -25,3 +27,44 @@ def mirror():
     server = Server(f"tests-{os.getpid()}").start()
     yield server
     server.stop()
+
+
+@pytest.fixture(scope="session")
+def _server():
+    with FaultyServer(light.build()) as server:
+        yield server
+
+
+@pytest.fixture
+def server(_server):
+    yield _server
+    _server.mend()
+
+
+@pytest.fixture(scope="session")
+def template():
+    host = Host(f"template-{os.getpid()}")
+    yield light.prepare(host.create("bookworm", "ubuntu:22.04"), "bindfs", "locales")
+    host.destroy()
+
+
+@pytest.fixture
+def host(template):
+    """A fresh one for each test, ready for the light stack."""
+    host = Host(f"fault-{os.getpid()}")
+    yield host.create(like=template)
+    host.destroy()
+
+
+@pytest.fixture
+def play(host, server):
+    """Runs site.yml, or another playbook, for the light stack. Variables are named without their prefix."""
+
+    def run(*arguments, playbook="site.yml", **more):
+        named = {name if name.startswith("ansible_") else "cudafit_" + name: value for name, value in more.items()}
+        done = host.play({**light.variables(server.url), **named}, *arguments, playbook=playbook)
+        assert "Traceback" not in done.stdout
+        done.status, done.told = done.report["status"], " ".join(one["evidence"] for one in done.report["findings"])
+        return done
+
+    return run

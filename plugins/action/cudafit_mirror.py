@@ -28,9 +28,9 @@ class ActionModule(SurveyAction):
         arguments = {**self.plan_arguments(request), "mark": store.mark, "fetched": fetched}
         arguments.pop("proxy")
         while (needs := self.call("cudafit_mirror", arguments, task_vars))["wanted"]:
-            with network.applied(self.proxy, request.no_proxy, request.ca_file):
+            with network.applied(request, self.proxy):
                 fetched.update({name: filler.answer(wanted) for name, wanted in needs["wanted"].items()})
-        with network.applied(self.proxy, request.no_proxy, request.ca_file):
+        with network.applied(request, self.proxy):
             count = filler.fill(needs)
         note = f"{store.root} has its {count} files, of which this host's turn fetched {size(store.fetched)}."
         told = {name: needs[name] for name in ("driver", "gpus", "stacks", "steps", "findings")}

@@ -7,7 +7,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
 from cudafit import files, paths
-from cudafit.controller import matrix
+from cudafit.controller import matrix, variables
 from cudafit.controller.survey_action import SurveyAction, plain
 from cudafit.findings import Json
 from cudafit.request import Request
@@ -16,14 +16,15 @@ from cudafit.request import Request
 class ActionModule(SurveyAction):
     def ask(self, request: Request, task_vars: Json) -> Json:
         request = request._replace(**plain(self._templar.template(task_vars.get("__cudafit_instead", {}))))
+        request = variables.narrowed(request, task_vars["ansible_run_tags"], task_vars["ansible_skip_tags"])
         key = "" if request.scope == "user" else files.digest([request, matrix.code(request.matrix)])
-        if key and not self._task.check_mode and not task_vars.get("__cudafit_just_changed"):
+        if key and not self._task.check_mode and not task_vars.get("__cudafit_again"):
             kept = self.call("cudafit_settled_info", {"path": paths.SETTLED, "key": key}, task_vars)["answer"]
             if kept:
                 return dict(kept)
-        plan = self.call("cudafit_plan_info", {**self.plan_arguments(request), "key": key}, task_vars)
+        plan = self.survey("cudafit_plan_info", {**self.plan_arguments(request), "key": key}, task_vars)
         if self._connection.transport == "local" and "driver" in plan["work"]:
             plan["work"]["driver"]["reboot"] = False  # Ansible cannot reboot its own machine
         if not self._task.check_mode:
-            del plan["diff"]  # each step shows its own
+            plan.pop("diff", None)  # each step shows its own
         return plan

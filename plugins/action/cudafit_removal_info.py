@@ -14,5 +14,5 @@ class ActionModule(SurveyAction):
     takes_matrix = False
 
     def ask(self, request: Request, task_vars: Json) -> Json:
-        plan = self.call("cudafit_removal_info", {"request": request._asdict()}, task_vars)
-        return {**plan, "result": plan["outcome"]}
+        plan = self.survey("cudafit_removal_info", {"request": request._asdict()}, task_vars)
+        return {**plan, "result": plan.get("outcome")}

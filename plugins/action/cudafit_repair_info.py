@@ -12,4 +12,4 @@ from cudafit.request import Request
 
 class ActionModule(SurveyAction):
     def ask(self, request: Request, task_vars: Json) -> Json:
-        return self.call("cudafit_repair_info", self.arguments({"request": request._asdict()}), task_vars)
+        return self.survey("cudafit_repair_info", self.arguments({"request": request._asdict()}), task_vars)

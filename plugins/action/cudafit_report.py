@@ -19,10 +19,10 @@ class ActionModule(ActionBase):  # type: ignore[misc]
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         super().run(tmp, task_vars)
-        assert task_vars is not None
-        _, options = self.validate_argument_spec(
+        task_vars = task_vars or {}
+        options = self.validate_argument_spec(
             {"stage": {"default": "result", "choices": ["plan", "result", "verdicts"]}}
-        )
+        )[1]
         named = self._templar.template(task_vars.get("cudafit_report_dir")) or Request().report_dir
         directory = Path(str(named)).expanduser()
         active = set(task_vars["ansible_play_hosts"])
@@ -33,7 +33,7 @@ class ActionModule(ActionBase):  # type: ignore[misc]
             batch = set(task_vars["ansible_play_batch"])
             plans = {name: known["__cudafit_plan"] for name, known in surveyed.items() if name in batch}
             starting = {name: plain(plan) for name, plan in plans.items() if plan["due"] and plan["steps"]}
-            for block in text.plans(starting):
+            for block in [] if task_vars.get("__cudafit_plan_shown") else text.plans(starting):
                 self._display.display(block)
             if starting:
                 store.save(

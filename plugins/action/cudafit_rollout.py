@@ -60,14 +60,14 @@ class ActionModule(ActionBase):  # type: ignore[misc]
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         super().run(tmp, task_vars)
-        assert task_vars is not None
-        _, options = self.validate_argument_spec(
+        task_vars = task_vars or {}
+        options = self.validate_argument_spec(
             {
                 "stage": {"required": True, "choices": ["start", "gate", "judge"]},
                 **{name: {"type": "dict"} for name in ("outcome", "failed")},
                 "untouched": {"type": "bool", "default": False},
             }
-        )
+        )[1]
         if options["stage"] == "judge":
             return _judge(task_vars, options)
         return _start(task_vars) if options["stage"] == "start" else _gate(task_vars)

@@ -10,21 +10,14 @@ import ssl
 import time
 import urllib.error
 import urllib.request
-from typing import IO, Any, Callable, Dict, NamedTuple, Optional, TypeVar
+from typing import IO, Any, Callable, Dict, Optional, TypeVar
 
 from . import files, network
 from .findings import Fault, Unreachable
 
-TIMEOUT = 60
 ATTEMPTS = 3
 MIRROR_FIX = "The file was not used. Check the mirror or proxy that served it."
 T = TypeVar("T")
-
-
-class Answer(NamedTuple):
-    url: str
-    body: bytes
-    length: int
 
 
 @functools.lru_cache(maxsize=None)
@@ -61,16 +54,19 @@ def receive(
     for attempt in range(1, ATTEMPTS + 1):
         request = urllib.request.Request(url, headers={"User-Agent": "cudafit", **headers()}, method=method)
         try:
-            with urllib.request.urlopen(request, timeout=TIMEOUT, context=_trust(network.bundle())) as answer:
+            with urllib.request.urlopen(request, timeout=network.timeout(), context=_trust(network.bundle())) as answer:
                 return read(answer)
         except urllib.error.HTTPError as error:
             if error.code == 404:
                 return None
             problem, passing = f"HTTP status {error.code}", error.code >= 500 or error.code == 429
         except urllib.error.URLError as error:
-            problem, passing = str(error.reason), False
+            # A server that is being restarted refuses. One that is silent from the start is not waited for again.
+            problem, passing = str(error.reason), isinstance(error.reason, ConnectionError)
         except (ConnectionError, EOFError, socket.timeout, ssl.SSLError, http.client.HTTPException) as error:
             problem, passing = str(error) or type(error).__name__, True
+        except files.MALFORMED as error:
+            problem, passing = f"its answer is malformed ({type(error).__name__})", True
         if not passing or attempt == ATTEMPTS:
             break
         time.sleep(attempt)
@@ -86,9 +82,9 @@ def found(url: str, setting: str, answer: Optional[T]) -> T:
     return answer
 
 
-def fetch(url: str, setting: str, headers: Optional[Dict[str, str]] = None) -> Optional[Answer]:
-    """The server's answer, or None for a 404."""
-    return receive(url, setting, lambda got: Answer(got.geturl(), got.read(), _length(got)), lambda: headers or {})
+def fetch(url: str, setting: str) -> Optional[bytes]:
+    """None for a 404."""
+    return receive(url, setting, lambda answer: bytes(answer.read()))
 
 
 def size(url: str, setting: str) -> int:
@@ -117,12 +113,16 @@ def save(url: str, setting: str, into: IO[bytes], sha256: str, fix: str = MIRROR
         into.truncate(held)
         return {"Range": f"bytes={held}-"} if held else {}
 
-    found(url, setting, receive(url, setting, lambda answer: _copy(answer, into), rest))
-    actual = sha256_of(into)
-    if sha256 not in ("", actual):
+    # A mirror that is being synchronised may list a file before it has the whole of it.
+    for attempt in range(1, ATTEMPTS + 1):
+        arrived = receive(url, setting, lambda answer: _copy(answer, into), rest)
+        actual = sha256_of(into)
+        if arrived and sha256 in ("", actual):
+            return actual
         into.truncate(0)
-        raise Fault("checksum-mismatch", f"{url} has the SHA-256 {actual}, not the expected {sha256}.", fix)
-    return actual
+        time.sleep(attempt % ATTEMPTS)
+    found(url, setting, arrived)
+    raise Fault("checksum-mismatch", f"{url} has the SHA-256 {actual}, not the expected {sha256}.", fix)
 
 
 def is_there(path: str, sha256: str) -> bool:

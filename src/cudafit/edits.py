@@ -13,7 +13,7 @@ RUNTIME = {"args": [], "path": "nvidia-container-runtime"}
 def _settings(text: str) -> Optional[Json]:
     try:
         settings = json.loads(text.lstrip("\ufeff").strip() or "{}")
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
     return settings if isinstance(settings, dict) and isinstance(settings.get("runtimes") or {}, dict) else None
 

@@ -1,14 +1,19 @@
 """Reading and atomically replacing files."""
 
 import contextlib
+import fcntl
+import glob
 import hashlib
 import json
 import os
 import re
 import shutil
 import tempfile
-from typing import Any, Iterable, List, Sequence, Union
+from typing import Any, Iterable, Iterator, List, Sequence, Union
 
+# What reading a document of another shape raises.
+MALFORMED = (AttributeError, IndexError, KeyError, RecursionError, TypeError, ValueError)
+TEMPORARY = ".cudafit-tmp-"
 _BEGIN, _END = "# cudafit's lines begin", "# cudafit's lines end"
 
 
@@ -31,13 +36,13 @@ def read_json(path: str) -> Any:
     """A file's JSON, or None where it is missing or damaged."""
     try:
         return json.loads(read(path))
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
 
 
 def write(path: str, content: Union[str, bytes], mode: int = 0o644) -> None:
     """Replace a file, so that a reader or a crash finds the old content or the new."""
-    descriptor, temporary = tempfile.mkstemp(dir=os.path.dirname(path) or ".", prefix=".cudafit-")
+    descriptor, temporary = tempfile.mkstemp(dir=os.path.dirname(path) or ".", prefix=TEMPORARY)
     try:
         with os.fdopen(descriptor, "wb") as file:
             file.write(content.encode("utf-8") if isinstance(content, str) else content)
@@ -47,6 +52,33 @@ def write(path: str, content: Union[str, bytes], mode: int = 0o644) -> None:
         os.replace(temporary, path)
     finally:
         remove(temporary)
+    with contextlib.suppress(OSError):  # not every file system can
+        directory = os.open(os.path.dirname(path) or ".", os.O_RDONLY)
+        try:
+            os.fsync(directory)
+        finally:
+            os.close(directory)
+
+
+@contextlib.contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Hold the lock of a directory, or of a file that is made for it."""
+    descriptor = os.open(path, os.O_RDONLY if os.path.isdir(path) else os.O_WRONLY | os.O_CREAT, 0o644)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def scratch(directory: str) -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix=TEMPORARY, dir=directory)
+
+
+def sweep(directory: str) -> None:
+    """Remove what a killed process left. Nothing else of cudafit's may be working there."""
+    for path in glob.glob(f"{glob.escape(directory)}/{TEMPORARY}{'?' * 8}"):
+        remove(path)
 
 
 def write_json(path: str, value: Any) -> None:

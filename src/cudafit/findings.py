@@ -40,10 +40,16 @@ def redacted(text: str) -> str:
 class Fault(Exception):
     """Something that stops the run, with its cause and its fix."""
 
+    facts: Json = {}  # for the controller
+
     def __init__(self, cause: str, evidence: str, fix: str, command: Optional[str] = None) -> None:
         evidence = redacted(evidence)  # a tool's message may quote a proxy's address
         super().__init__(f"{evidence} {fix}" + (f" Run: {command}" if command else ""))
         self.cause, self.evidence, self.fix, self.command = cause, evidence, fix, command
+
+    @staticmethod
+    def of(found: Json) -> "Fault":
+        return Fault(found["cause"], found["evidence"], found["fix"]["text"], found["fix"]["command"])
 
     def finding(self) -> Json:
         return finding(self.cause, self.evidence, self.fix, self.command)

@@ -6,14 +6,14 @@ import os
 import time
 from typing import List, Optional, Sequence, Tuple
 
-from . import architectures, files, lease, paths, scope, settled
+from . import architectures, files, lease, paths, saved, scope, settled, watch
 from . import ledger as ledgers
 from .diagnose import verdict
 from .findings import Fault, Json, warning
 from .index import apt, dnf_index
 from .index.live import LiveIndex
 from .index.session import Session
-from .plan import access, planner, removal, repository, systems, watch, way_back
+from .plan import access, planner, removal, repository, resume, systems, way_back
 from .probe import proof
 from .request import Request
 from .survey import host as survey
@@ -53,7 +53,7 @@ def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = No
             "stacks": [verdict.outline(stack, status) for stack in plan["verify"]],
             "findings": [],
         }
-    texts = [text for step in plan["work"].values() for text in step.get("files", [])]
+    texts = [text for step in plan["work"].values() for text in step.get("first_files", []) + step.get("files", [])]
     diff = [
         {
             "before_header": text["path"],
@@ -63,7 +63,9 @@ def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = No
         }
         for text in texts
     ]
-    due = bool(plan["ledger"]) or result is None
+    holder = None if request.scope == "user" else lease.holder()
+    due = bool(plan["ledger"] or ledger["unfinished"] or holder) or result is None
+    plan["findings"] += saved.warnings(plan["ledger"], paths.state(request)) if plan["ledger"] else []
     answer = {
         **plan,
         "due": due,
@@ -72,7 +74,7 @@ def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = No
         "way_back": way_back.of(host, ledger, plan),
         "request": request._asdict(),
         "based_on": files.digest(ledger),
-        "lease": None if request.scope == "user" else lease.holder(),
+        "lease": holder,
     }
     if key and not due and result and result["status"] in ("ready", "no-gpu") and request.scope == "system":
         _keep(answer, key, watch.patterns(host, ledger, plan["verify"]), began)
@@ -84,7 +86,7 @@ def _keep(answer: Json, key: str, patterns: List[str], began: float) -> None:
     watched = (
         path for pattern in patterns if not pattern.startswith(("/proc", "/sys", "/dev")) for path in glob.glob(pattern)
     )
-    if not answer["lease"] and all(os.stat(path).st_ctime < began for path in watched if os.path.exists(path)):
+    if all(os.stat(path).st_ctime < began for path in watched if os.path.exists(path)):
         # The request may hold commands that are not for every user to read.
         brief = {name: value for name, value in answer.items() if name not in ("request", "diff")}
         files.write_json(paths.SETTLED, {"state": state, "patterns": patterns, "answer": brief})
@@ -110,6 +112,7 @@ def removal_plan(
         docker_runs=bool(ledger["containers"]) and survey.docker_runs(),
         files={path: files.read(path) for path in [*ledger["edits"], paths.HEALTH_TIMER] if os.path.exists(path)},
     )
+    ledger, based_on = resume.as_it_is(ledger, host), files.digest(ledger)
     if keep is None:
         plan = removal.uninstall(ledger, host)
     else:
@@ -124,16 +127,20 @@ def removal_plan(
     work = plan["removal"]
     _check_nothing_else_goes(work["purge"] + work["remove"])
     plan["access"] = access.of(Request(lock_timeout=request.lock_timeout), host)
-    due = bool(removal.items(work) or work["stacks"] or work["records"]) or (
+    holder = None if state.shared else lease.holder()
+    due = bool(removal.items(work) or work["stacks"] or work["records"] or ledger["unfinished"] or holder) or (
         ledger != ledgers.empty() and not (ledger["driver"] or ledger["containers"] or ledger["fabric"])
     )
+    edited = saved.warnings(ledger, state) if due else []
+    plan["findings"] += edited
+    intent = {**ledger, "unfinished": None if state.shared else resume.record(ledger, ledger, host, ["removal"])}
     return {
         **plan,
-        "ledger": None,
+        "ledger": intent if edited or work["purge"] or work["remove"] or ledger["unfinished"] else None,
         "gpus": [],
         "stacks": [],
         "steps": removal.steps(work),
         "due": due,
-        "based_on": files.digest(ledger),
-        "lease": None if request.scope == "user" else lease.holder(),
+        "based_on": based_on,
+        "lease": holder,
     }

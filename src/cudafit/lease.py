@@ -4,11 +4,11 @@ A run is many short processes on the host, so no lock there can last as long as 
 controller's process instead, and that controller can tell when it is dead.
 """
 
-import fcntl
+import contextlib
 import os
 import socket
 import time
-from typing import Optional
+from typing import Iterator, Optional
 
 from . import files, paths
 from .findings import Fault, Json
@@ -38,7 +38,10 @@ def is_dead(run: Json) -> bool:
 
 def holder(path: str = paths.LEASE) -> Optional[Json]:
     lease = files.read_json(path)
-    return lease if lease and time.time() - lease["taken"] < LIFETIME else None
+    try:
+        return {**lease, "run": dict(lease["run"])} if time.time() - lease["taken"] < LIFETIME else None
+    except files.MALFORMED:
+        return None
 
 
 def busy(lease: Json) -> Fault:
@@ -50,19 +53,33 @@ def busy(lease: Json) -> Fault:
     )
 
 
+class Working(Fault):
+    """A step of the lease's run is at work. Only a controller can tell whether that run is over, and so to wait."""
+
+    def __init__(self, lease: Json) -> None:
+        fault = busy(lease)
+        super().__init__(fault.cause, fault.evidence + " One of its steps is still at work.", "Wait for that.")
+        self.facts = {"held_by": lease["run"]}
+
+
 def take(run: Json, dead: Optional[Json], packages: object, path: str = paths.LEASE) -> None:
     """Take the lease, unless a run other than the one known to be `dead` has it. It notes the packages at its start."""
-    directory = os.open(os.path.dirname(path), os.O_RDONLY)
-    try:
-        fcntl.flock(directory, fcntl.LOCK_EX)
+    with files.locked(os.path.dirname(path)):
         lease = holder(path)
         if lease and lease["run"] not in (run, dead):
             raise busy(lease)
         files.write_json(path, {"run": run, "taken": time.time(), "packages": packages})
+
+
+@contextlib.contextmanager
+def held(run: Json, dead: Optional[Json]) -> Iterator[None]:
+    take(run, dead, None)
+    try:
+        yield
     finally:
-        os.close(directory)
+        files.remove(paths.LEASE)
 
 
 def held_by(run: Json, path: str = paths.LEASE) -> Optional[Json]:
     lease = files.read_json(path)
-    return lease if lease and lease["run"] == run else None
+    return lease if isinstance(lease, dict) and lease.get("run") == run else None

@@ -2,20 +2,32 @@
 
 import base64
 import contextlib
+import glob
 import os
+import shlex
 import stat
 from typing import Dict, List, Optional
 
-from . import files, lease, paths
+from . import files, lease, ledger_shape, paths, saved, trust
 from .findings import FORMAT, Fault, Json
 from .request import DEFAULT_FRAMEWORK, USER_PREFIX, Request
-from .survey import installed
+from .survey import installed, packages
 from .survey.packages import Package
+
+_SPARE = ".spare"
 
 
 def _later_fields() -> Json:
     """Those that a ledger of an earlier release lacks."""
-    return {"containers": None, "fabric": None, "health": None, "edits": {}}
+    return {
+        "containers": None,
+        "fabric": None,
+        "health": None,
+        "edits": {},
+        "settings": [],
+        "written": {},
+        "unfinished": None,
+    }
 
 
 def empty() -> Json:
@@ -49,15 +61,36 @@ def load(path: str = paths.LEDGER) -> Json:
             f"{path} has format {ledger['format']}, and this cudafit reads format {FORMAT}.",
             "Use the newer cudafit that wrote it.",
         )
-    if not isinstance(ledger, dict) or not all(
-        name in ledger and (value is None or isinstance(ledger[name], type(value))) for name, value in empty().items()
-    ):
+    problem = ledger_shape.damage(ledger)
+    if problem:
+        spare = files.read_json(path + _SPARE)
+        has_spare = not ledger_shape.damage({**_later_fields(), **spare} if isinstance(spare, dict) else None)
         raise Fault(
             "ledger-unreadable",
-            f"{path} is damaged, so cudafit cannot tell what is its own.",
-            "Restore it from a backup. If you move it aside, all that is installed counts as yours and stays.",
+            f"{path} is damaged ({problem}), so cudafit cannot tell what is its own.",
+            ("Its spare copy is sound." if has_spare else "Restore it from a backup.")
+            + " If you move it aside instead, all that is installed counts as yours and stays.",
+            f"cp {shlex.quote(path + _SPARE)} {shlex.quote(path)}" if has_spare else None,
         )
-    return ledger
+    exposure = trust.exposure(path) if path == paths.LEDGER else ""
+    if exposure:
+        fix = "Check that it lists only what cudafit installed, and let root alone write it."
+        raise Fault("ledger-unreadable", f"{path} cannot be trusted: {exposure}.", fix)
+    return dict(ledger)
+
+
+def store(path: str, ledger: Json) -> None:
+    for place in (path, path + _SPARE):
+        files.write_json(place, ledger)
+
+
+def discard(state: paths.State) -> None:
+    """With all else of cudafit's in its directory. Saved copies of edited files stay."""
+    files.sweep(state.directory)
+    for pattern in ("proof*.json", "settled.json", "downloads", "drained", "ledger.json" + _SPARE, "ledger.json"):
+        for path in glob.glob(f"{glob.escape(state.directory)}/{pattern}"):
+            files.remove(path)
+    files.remove_empty([state.directory])
 
 
 def visible_stacks(prefix: str, home: str) -> List[Json]:
@@ -89,17 +122,22 @@ def _snapshot(path: str) -> Json:
         return {"kind": "absent"}
     with open(path, "rb") as file:
         content = base64.b64encode(file.read()).decode()
-    return {"kind": "file", "base64": content, "mode": stat.S_IMODE(os.stat(path).st_mode)}
+    status = os.stat(path)
+    owner = [status.st_uid, status.st_gid]
+    return {"kind": "file", "base64": content, "mode": stat.S_IMODE(status.st_mode), "owner": owner}
 
 
 def restore(path: str, before: Json) -> None:
     """Put back what `begin` found at a path."""
     if before["kind"] == "absent":
-        files.remove(path)
+        with contextlib.suppress(FileNotFoundError, IsADirectoryError):
+            os.unlink(path)
     elif before["kind"] == "link":
         files.link(path, before["target"])
     else:
         files.write(path, base64.b64decode(before["base64"]), before["mode"])
+        if "owner" in before and os.geteuid() == 0:
+            os.chown(path, *before["owner"], follow_symlinks=False)
 
 
 def begin(intent: Json, path: str = paths.LEDGER) -> None:
@@ -118,7 +156,8 @@ def begin(intent: Json, path: str = paths.LEDGER) -> None:
         "directories": sorted(set(intent["directories"] + missing)),
     }
     os.makedirs(os.path.dirname(path), exist_ok=True)
-    files.write_json(path, ledger)
+    store(path, ledger)
+    saved.keep(ledger, paths.State(os.path.dirname(path)))
     for directory in missing:
         os.makedirs(directory, exist_ok=True)
 
@@ -129,8 +168,9 @@ def reconciled(ledger: Json, before: Optional[List[str]], now: Dict[str, Package
     A claim that never arrived is dropped, so that an admin's later install of it is not taken for ours. A dependency
     that apt chose beyond the simulation is added.
     """
-    claims = {name: claim for name, claim in ledger["packages"].items() if name in now}
-    for name in set(now) - set(now if before is None else before) - set(claims):
+    present = packages.present(now)
+    claims = {name: claim for name, claim in ledger["packages"].items() if name in (now if claim["purge"] else present)}
+    for name in set(present) - set(now if before is None else before) - set(claims):
         if now[name].automatic:
             claims[name] = {"root": False, "purge": True}
     return {**ledger, "packages": claims}
@@ -145,8 +185,9 @@ def joined(current: Json, intent: Json) -> Json:
             raise Fault("host-busy", evidence, "Run again: this node then starts from that choice.")
     lists = {name: sorted({*current[name], *intent[name]}) for name in ("trees", "directories")}
     profile = current["profile"] or intent["profile"]
+    known = {name: {**intent[name], **current[name]} for name in ("files", "written")}
     stacks = intent["stacks"] + list(theirs.values())
-    return {**intent, **lists, "stacks": stacks, "profile": profile, "files": {**intent["files"], **current["files"]}}
+    return {**intent, **lists, "stacks": stacks, "profile": profile, **known}
 
 
 def open_shared(state: paths.State, based_on: str, intent: Optional[Json]) -> None:
@@ -156,23 +197,31 @@ def open_shared(state: paths.State, based_on: str, intent: Optional[Json]) -> No
         begin(intent if files.digest(current) == based_on else joined(current, intent), state.ledger)
 
 
-def open_run(run: Json, dead: Optional[Json], based_on: str, intent: Optional[Json]) -> None:
+def open_run(run: Json, dead: Optional[Json], based_on: Optional[str], intent: Optional[Json]) -> None:
     """Take the lease and store the intent, unless the ledger is no longer the one that the plan was made from."""
     lease.take(run, dead, sorted(installed.present()))
-    if files.digest(load()) != based_on:
+    ledger = load()
+    if based_on not in (None, files.digest(ledger)):
         raise Fault("host-busy", "Another cudafit run changed this host after the plan was made.", "Run again.")
+    if ledger["unfinished"]:
+        for directory in {paths.STATE, *map(os.path.dirname, ledger["files"]), *ledger["trees"]}:
+            if not trust.exposure(directory):
+                files.sweep(directory)
     if intent:
         begin(intent)
 
 
-def close_run(run: Json) -> None:
+def close_run(run: Json, finished: bool = True) -> None:
     """Reconcile the ledger with what happened, and give up the lease. A reboot has ended the lease by itself."""
     ours = lease.held_by(run)
     if not ours and lease.holder():
         return
     ledger = load()
-    settled = reconciled(ledger, ours["packages"] if ours else None, installed.present())
-    if settled != ledger and os.path.exists(paths.LEDGER):
-        files.write_json(paths.LEDGER, settled)
+    settled = reconciled(ledger, ours["packages"] if ours else None, installed.known())
+    settled["unfinished"] = None if finished else ledger["unfinished"]
     files.remove(paths.DOWNLOADS)
+    if settled != ledger and os.path.exists(paths.LEDGER):
+        with contextlib.suppress(*[] if finished else [OSError]):  # on a full disk the step's own failure is the news
+            store(paths.LEDGER, settled)
+    files.remove_empty([paths.STATE])
     files.remove(paths.LEASE)

@@ -31,11 +31,10 @@ def serve(module: Any, work: Callable[[], Json], in_turn: bool = False) -> None:
     try:
         request = request_of(module)
         state = paths.state(request) if in_turn and not module.check_mode else paths.State()
-        proxy = proxy_of(module)
-        with network.applied(proxy, request.no_proxy, request.ca_file), scope.turn(state):
+        with network.applied(request, proxy_of(module)), scope.turn(state):
             answer = work()
     except Fault as fault:
-        module.fail_json(msg=str(fault), finding=fault.finding())
+        module.fail_json(msg=str(fault), finding=fault.finding(), **fault.facts)
     except OSError as error:
         module.fail_json(msg=str(error))
     module.exit_json(**answer)

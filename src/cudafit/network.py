@@ -1,13 +1,15 @@
-"""The proxy and the private certificate authority, which every download of a run goes by."""
+"""The proxy, the private certificate authority and the time limit, which every download of a run goes by."""
 
 import contextlib
 import os
 import re
+import socket
 import tempfile
 from typing import Iterator
 
 from . import files
 from .findings import Fault
+from .request import Request
 
 _BUNDLES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem")
 PEM = "-----BEGIN CERTIFICATE-----"
@@ -16,6 +18,10 @@ PEM = "-----BEGIN CERTIFICATE-----"
 def bundle() -> str:
     """The file of the authorities in force, or '' on a system that keeps them in no place that cudafit knows."""
     return os.environ.get("SSL_CERT_FILE") or next((path for path in _BUNDLES if os.path.exists(path)), "")
+
+
+def timeout() -> int:
+    return int(socket.getdefaulttimeout() or Request().network_timeout)
 
 
 def certificates(ca_file: str) -> str:
@@ -29,20 +35,22 @@ def certificates(ca_file: str) -> str:
 
 
 @contextlib.contextmanager
-def applied(proxy: str, no_proxy: str, ca_file: str) -> Iterator[None]:
+def applied(request: Request, proxy: str) -> Iterator[None]:
     """Set the variables that urllib, uv and micromamba read, for this process and its children alone."""
     before = dict(os.environ)
-    settings = {**dict.fromkeys(("http_proxy", "https_proxy"), proxy), "no_proxy": no_proxy}
+    settings = {**dict.fromkeys(("http_proxy", "https_proxy"), proxy), "no_proxy": request.no_proxy}
+    socket.setdefaulttimeout(request.network_timeout)
     os.environ.update({key: value for name, value in settings.items() for key in (name, name.upper()) if value})
     try:
         with contextlib.ExitStack() as stack:
-            if ca_file:
+            if request.ca_file:
                 file = stack.enter_context(tempfile.NamedTemporaryFile(prefix="cudafit-", suffix=".pem"))
-                file.write(files.read_bytes(bundle()) + b"\n" + certificates(ca_file).encode())
+                file.write(files.read_bytes(bundle()) + b"\n" + certificates(request.ca_file).encode())
                 file.flush()
                 os.chmod(file.name, 0o644)  # apt and uv read it as other accounts
                 os.environ["SSL_CERT_FILE"] = file.name
             yield
     finally:
+        socket.setdefaulttimeout(None)
         os.environ.clear()
         os.environ.update(before)

@@ -18,6 +18,8 @@ LEASE = "/run/cudafit.lease"
 # apt takes the first pin that matches, so this name must sort before NVIDIA's cuda-repository-pin-600.
 PINS = "/etc/apt/preferences.d/00-cudafit"
 NOUVEAU = "/etc/modprobe.d/cudafit-nouveau.conf"
+MODULE_PARAMETERS = "/etc/modprobe.d/cudafit-parameters.conf"
+PERSISTENCE = "/etc/systemd/system/nvidia-persistenced.service.d/cudafit.conf"
 SYSTEM_PROFILE = "/etc/profile.d/cudafit.sh"
 
 NVIDIA_KEYRING = "/usr/share/keyrings/cuda-archive-keyring.gpg"
@@ -39,6 +41,10 @@ WSL_LIBRARIES = "/usr/lib/wsl/lib"
 # In a stack's home.
 SNIPPET = "/env.sh"
 RUN = "/run"
+# In an environment's site-packages.
+HOOK = "/cudafit-preload.pth"
+# Under the prefix.
+SHELVES = ("stacks", "envs", "wheels", "conda", "pythons", "modulefiles/cudafit", "tools", "cache")
 
 
 class State(NamedTuple):
@@ -54,6 +60,10 @@ class State(NamedTuple):
     @property
     def proof(self) -> str:
         return self.directory + (f"/proof-{socket.gethostname()}.json" if self.shared else "/proof.json")
+
+    @property
+    def saved(self) -> str:
+        return self.directory + "/saved"
 
     @property
     def lock(self) -> str:

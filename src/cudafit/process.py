@@ -40,6 +40,13 @@ def _become(user: Optional[str]) -> None:
             os.setuid(account.pw_uid)
 
 
+def _enter(user: Optional[str], directory: str) -> None:
+    """As the account, which may enter a home that root may not. Like login, it falls back to the root directory."""
+    _become(user)
+    with contextlib.suppress(OSError):
+        os.chdir(directory)
+
+
 def run(
     command: Sequence[str],
     timeout: Optional[float] = 60,
@@ -56,9 +63,9 @@ def run(
                 stdout=out,
                 stderr=err,
                 env=environment() if env is None else env,
-                cwd=cwd,
+                cwd="/",
                 start_new_session=True,
-                preexec_fn=lambda: _become(user),
+                preexec_fn=lambda: _enter(user, cwd),
             )
         except OSError as error:
             return Result(127, "", f"{command[0]}: {error.strerror}")
@@ -75,6 +82,19 @@ def run(
         return Result(status, out.read().decode("utf-8", "replace"), err.read().decode("utf-8", "replace"))
 
 
+def exists(user: str) -> bool:
+    try:
+        pwd.getpwnam(user)
+    except KeyError:
+        return False
+    return True
+
+
+def read_as(owner: str, look: Callable[[], Any]) -> Any:
+    """Root reads an account's files as that account. Anyone else reads what they may."""
+    return as_user(owner, look) if os.geteuid() == 0 and owner != "root" and exists(owner) else look()
+
+
 def as_user(user: str, work: Callable[[], Any]) -> Any:
     """Call a function with an account's rights alone, so that links in its directories cannot steer root."""
     reader, writer = os.pipe()
@@ -84,6 +104,8 @@ def as_user(user: str, work: Callable[[], Any]) -> Any:
             try:
                 _become(user)
                 answer = {"value": work()}
+            except Fault as fault:
+                answer = {"fault": fault.finding()}
             except Exception as error:
                 answer = {"error": str(error)}
             with os.fdopen(writer, "w") as pipe:
@@ -94,6 +116,8 @@ def as_user(user: str, work: Callable[[], Any]) -> Any:
     with os.fdopen(reader) as pipe:
         answer = json.loads(pipe.read() or '{"error": "the process was killed"}')
     os.waitpid(child, 0)
+    if "fault" in answer:
+        raise Fault.of(answer["fault"])
     if "error" in answer:
         raise Fault("step-failed", f"Working as {user} failed: {answer['error']}.", f"Check what {user} may access.")
     return answer["value"]

@@ -98,11 +98,13 @@ def remove_line(path: str, snippet: str, created: bool, directories: Sequence[st
     if not has_line(path, snippet):
         return
     line = login_line(snippet).encode("utf-8")
-    with open(path, "r+b") as file:
-        rest = b"\n".join(other for other in file.read().split(b"\n") if other.rstrip(b"\r") != line)
-        file.seek(0)
-        file.write(rest)
-        file.truncate()
+    whole = files.read_bytes(path)
+    rest = b"\n".join(other for other in whole.split(b"\n") if other.rstrip(b"\r") != line)
+    # Either way, a login never meets half a file.
+    if whole.startswith(rest):
+        os.truncate(path, len(rest))
+    else:
+        files.write(os.path.realpath(path), rest, os.stat(path).st_mode & 0o7777)
     if created and not rest:
         os.unlink(path)
         files.remove_empty(directories)

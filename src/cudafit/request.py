@@ -8,6 +8,7 @@ REPAIRING = "repair"
 USER_PREFIX = "~/.local/share/cudafit"
 DEFAULT_FRAMEWORK = "tensorflow==2.16.1"
 
+PARTS = ("driver", "stacks", "verify")
 CHOICES = {
     "source": ("auto", "nvidia", "distro", "wheels", "conda"),
     "scheduler": ("auto", "slurm", "none"),
@@ -16,6 +17,7 @@ CHOICES = {
     "toolkit": ("full", "runtime"),
     "profile": ("system", "user", "none"),
     "verify": ("auto", "always", "never"),
+    "persistence": ("auto", "on", "off"),
     "env_owner": ("root", "user"),
 }
 
@@ -67,6 +69,10 @@ class Request(NamedTuple):
     resume_command: str = ""
     idle_command: str = ""
     drained_command: str = ""
+    network_timeout: int = 60
+    module_parameters: Sequence[str] = ()
+    persistence: str = "auto"
+    parts: Sequence[str] = PARTS
 
     @property
     def branch(self) -> int:

@@ -1,4 +1,4 @@
-"""A request as it holds on this host: in the user's own directories, or by way of a mirror."""
+"""A request as it holds on this host: cut down to its parts, in the user's own directories, or by way of a mirror."""
 
 import contextlib
 import fcntl
@@ -28,6 +28,11 @@ def _for_user(request: Request) -> Request:
 
 def settle(request: Request) -> Request:
     """Settling it again changes nothing."""
+    request = request._replace(
+        driver=request.driver if "driver" in request.parts else "skip",
+        verify=request.verify if "verify" in request.parts else "never",
+        prune=request.prune and {"driver", "stacks"} <= set(request.parts),
+    )
     if request.mirror_url:
         mirror = request.mirror_url
         request = request._replace(

@@ -1,7 +1,7 @@
 """The answer of a run that had nothing to do, kept for as long as nothing that it rests on changes.
 
 Most runs on a farm are such runs, and most of a survey's time goes to loading its code. This file is all that
-checking the answer needs, so it imports nothing of cudafit's. plan/watch.py says what is watched.
+checking the answer needs, so it imports nothing of cudafit's. watch.py says what is watched.
 """
 
 import glob

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from cudafit.apply import tools
+from cudafit import tools
 from cudafit.controller import matrix
 from cudafit.request import Request
 from tests.support import disguises, tensorflow

@@ -111,6 +111,14 @@ def test_a_job_finishes_first_and_the_admins_drain_stays(nodes, mirror):
     nodes[0].run("scontrol update NodeName=n3 State=RESUME")
 
 
+def test_a_node_that_slurm_saw_reboot_in_its_turn_is_resumed(nodes, upgrade):
+    nodes[0].run("scontrol update NodeName=n2 State=DRAIN Reason='cudafit: upgrade'; sleep 2")
+    nodes[1].run("systemctl stop slurmd; sleep 2; timeout 4 slurmd -D -b; systemctl start slurmd")
+    assert "DOWN" in nodes[0].run("scontrol show node n2")
+    assert upgrade(driver=580).returncode == 0
+    wait_for(lambda: states(nodes) == ["idle"] * 3)
+
+
 def test_a_second_upgrade_changes_nothing(upgrade):
     run = upgrade(driver=580)
     assert (run.changed, run.statuses) == (False, ["no-gpu"] * 3)

@@ -67,6 +67,10 @@ def process_start(pid):
     return None if fields[0] == "Z" else fields[19]
 
 
+def children(pid):
+    return [int(child) for task in Path(f"/proc/{pid}/task").glob("*/children") for child in task.read_text().split()]
+
+
 def stop(record):
     """End the process group whose leader `record` names by its id and start time, if that still runs."""
     for ending in (signal.SIGTERM, signal.SIGKILL):
@@ -83,8 +87,9 @@ class Host:
 
     ansible = Path(sys.executable).with_name("ansible-playbook")
 
-    def __init__(self, name):
-        self.name = name
+    def __init__(self, name, **settings):
+        """`settings` are further variables of Ansible's process."""
+        self.name, self.settings = name, settings
         self.directory = STATE / "hosts" / name
 
     @property
@@ -120,7 +125,7 @@ class Host:
         lower, port = base(release), free_port()
         if like:
             stop(like.record)
-            lower = f"{like.directory}/upper:{lower}"
+            lower = f"{like.directory}/upper:{like.record['lower']}"
         address, enter = ("127.0.0.1", []) if isolated is None else self._isolate(isolated)
         for name in ("upper", "work", "root"):
             (self.directory / name).mkdir(parents=True)
@@ -152,7 +157,7 @@ class Host:
                 [*enter, "unshare", "--mount", "sh", "-c", boot], cwd=self.directory, start_new_session=True, **streams
             )
         record = {"pid": child.pid, "started": process_start(child.pid), "port": port, "address": address}
-        (self.directory / "record.json").write_text(json.dumps(record))
+        (self.directory / "record.json").write_text(json.dumps({**record, "lower": str(lower)}))
         for _ in range(200):
             if self.attempt("test ! -e /run/nologin").returncode == 0:
                 return self
@@ -161,9 +166,17 @@ class Host:
             time.sleep(0.2)
         raise RuntimeError(f"{self.name} did not boot: {(self.directory / 'boot.log').read_text()}")
 
+    def cut_power(self):
+        """End all of its processes at once. A host that is made `like` it is the same machine, started again."""
+        pid = self.record["pid"]
+        for nspawn in children(pid) if process_start(pid) == self.record["started"] else []:
+            for init in children(nspawn):
+                os.kill(init, signal.SIGKILL)
+        stop(self.record)
+
     def destroy(self):
         if (self.directory / "record.json").exists():
-            stop(self.record)
+            self.cut_power()
         if Path("/run/netns/cudafit-" + self.name).exists():
             subprocess.run(["ip", "-n", "cudafit-" + self.name, "link", "delete", "eth0"])
             subprocess.run(["ip", "netns", "delete", "cudafit-" + self.name], check=True)
@@ -243,7 +256,7 @@ class Host:
         done = subprocess.run(
             command,
             cwd=CHECKOUT,
-            env=ansible_environment(),
+            env={**ansible_environment(), **self.settings},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

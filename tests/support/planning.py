@@ -130,17 +130,22 @@ def packages(made, component):
     return [name for step in made["steps"] if step["component"] == component for name in step["packages"]]
 
 
+def texts_of(work):
+    return work.get("first_files", []) + work.get("files", [])
+
+
 def pins(made):
-    return next(text["content"] for text in made["work"]["repository"]["files"] if text["path"] == paths.PINS)
+    return next(text["content"] for text in texts_of(made["work"]["repository"]) if text["path"] == paths.PINS)
 
 
 def applied(machine, made):
     """The host and the ledger after a plan was carried out."""
     ledger = copy.deepcopy(made["ledger"])
     ledger["files"] = {path: before or {"kind": "absent"} for path, before in ledger["files"].items()}
+    ledger["unfinished"] = None
     exact = dict(spec.split("=") for step in made["steps"] for spec in step["packages"] if spec.count("=") == 1)
     new = {name: Package(exact.get(name, "1"), not claim["root"]) for name, claim in ledger["packages"].items()}
-    texts = {text["path"]: text["content"] for part in made["work"].values() for text in part.get("files", [])}
+    texts = {text["path"]: text["content"] for part in made["work"].values() for text in texts_of(part)}
     lists = [Source(path, text.split()[2]) for path, text in texts.items() if path.endswith(".list")]
     after = machine._replace(
         packages={**new, **machine.packages},

@@ -12,25 +12,36 @@ EXCEPTIONS = {
     "caches that package scripts rebuild": ["/etc/ld.so.cache", "/usr/lib/modules/*/modules.*"],
 }
 
+EXCUSED = [pattern for group in EXCEPTIONS.values() for pattern in group]
 _LIST = r"""
-import hashlib, json, os
+import hashlib, json, os, sys
 found = {"/dev/null": "%o" % os.stat("/dev/null").st_mode}
-for top in ("/etc", "/opt", "/usr"):
+HASHES = "/var/tmp/snapshot-hashes.json"
+hashes = json.load(open(HASHES)) if os.path.exists(HASHES) else {}
+is_first = not hashes
+for top in ("/etc", "/opt", "/usr", *sys.argv[1:]):
     for directory, folders, names in os.walk(top):
         for path in (os.path.join(directory, name) for name in folders + names):
             status = os.lstat(path)
             if os.path.islink(path):
                 content = os.readlink(path)
+            elif os.path.isfile(path):
+                key = "%s %d" % (path, status.st_ctime_ns)
+                content = hashes[key] = hashes.get(key) or hashlib.sha1(open(path, "rb").read()).hexdigest()
             else:
-                content = hashlib.sha1(open(path, "rb").read()).hexdigest() if os.path.isfile(path) else ""
+                content = ""
             found[path] = "%o %d:%d %s" % (status.st_mode, status.st_uid, status.st_gid, content)
+if is_first:
+    json.dump(hashes, open(HASHES, "w"))
 print(json.dumps(found))
 """
 
 
-def take(host):
-    files = json.loads(host.run("python3 -B -", stdin=_LIST.encode()))
+def take(host, *more):
+    """`more` are further directories."""
+    files = json.loads(host.run(f"python3 -B - {' '.join(more)}", stdin=_LIST.encode()))
     return {
+        "more": more,
         "packages": {**host.packages(), **host.rpms()},
         "manual": host.run("apt-mark showmanual").split(),
         "files": files,
@@ -44,7 +55,7 @@ def _files_of(host, packages):
 
 def differences(host, before, exact=False):
     """What differs now, less the exceptions unless `exact`."""
-    now = take(host)
+    now = take(host, *before["more"])
     old, new = before["packages"], now["packages"]
     upgraded = [name for name in old.keys() & new.keys() if old[name] != new[name] and new[name][0].isdigit()]
     upgraded = [] if exact else upgraded
@@ -53,7 +64,7 @@ def differences(host, before, exact=False):
     ]
     found += [f"mark {name}" for name in set(before["manual"]) ^ set(now["manual"])]
     excused = _files_of(host, upgraded)
-    patterns = [] if exact else [pattern for group in EXCEPTIONS.values() for pattern in group]
+    patterns = [] if exact else EXCUSED
     for path in before["files"].keys() | now["files"].keys():
         differs = before["files"].get(path) != now["files"].get(path)
         if differs and path not in excused and not any(fnmatch.fnmatch(path, pattern) for pattern in patterns):

@@ -3,6 +3,7 @@
 import ast
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,9 @@ import yaml
 from tests.support.hosts import CHECKOUT, ansible_environment
 
 MODULES = sorted((CHECKOUT / "library").glob("*.py"))
-CONTROLLER_ONLY = ("cli.", "controller.", "report.", "mirror.fill", "mirror.resolve", "mirror.store")
+CONTROLLER_ONLY = ("acceptance.", "cli.", "controller.", "report.", "mirror.fill", "mirror.resolve", "mirror.store")
+# Each part may import only those before it.
+FLOW = ("stack", "survey", "plan", "apply", "report", "cli")
 
 
 @pytest.mark.skipif("OLDEST_PYTHON" not in os.environ, reason="scripts/test provides Python 3.6")
@@ -37,6 +40,14 @@ print(sys.version[:3], cudafit.plan.planner.describe(request, host, ledger, json
     command = [os.environ["OLDEST_PYTHON"], "-BS", "-c", script]
     done = subprocess.run(command, cwd=source, input=json.dumps(MATRIX), capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("3.6 tensorflow-2.14.1\n", "")
+
+
+@pytest.mark.parametrize("part", FLOW)
+def test_data_flows_one_way(part):
+    text = "".join(path.read_text() for path in (CHECKOUT / "src/cudafit" / part).glob("*.py"))
+    imported = set(re.findall(r"^from \.\.(\w+)", text, re.M))
+    assert "findings" in imported
+    assert not imported & set(FLOW[FLOW.index(part) :])
 
 
 def assigned(path, name):

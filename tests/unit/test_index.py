@@ -1,5 +1,7 @@
+import io
 import json
 import shutil
+import urllib.response
 
 import pytest
 
@@ -25,7 +27,8 @@ AS_HTML = [
 
 @pytest.mark.parametrize("page", [json.dumps({"files": AS_JSON}), "\n".join(AS_HTML)], ids=["json", "html"])
 def test_only_final_linux_wheels_count(monkeypatch, page):
-    monkeypatch.setattr(download, "fetch", lambda url, *_: download.Answer(url, page.encode(), 0))
+    answer = urllib.response.addinfourl(io.BytesIO(page.encode()), {}, "http://index.test/simple/cudnn/")
+    monkeypatch.setattr(download.urllib.request, "urlopen", lambda *_, **__: answer)
     assert pypi.wheels("http://index.test/simple", "cudnn") == [
         ("9.3.0.75", 0, "ab", "http://index.test/simple/f", name, "2.17") for name in ("x86_64", "aarch64")
     ]

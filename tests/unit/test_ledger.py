@@ -11,11 +11,11 @@ from cudafit.findings import Fault
 from cudafit.plan import removal
 from cudafit.report import store
 from cudafit.survey.packages import Package
-from tests.support.planning import host, plan
+from tests.support.planning import applied, host, plan
 
 
 def test_what_was_there_is_recorded_first_and_comes_back(tmp_path):
-    file, link, new = (tmp_path / name for name in ("file", "link", "deep/er/new"))
+    file, link, new = (tmp_path / name for name in ("cudafit-file", "cudafit-link", "deep/er/cudafit-new"))
     file.write_bytes(b"\xff theirs")
     file.chmod(0o600)
     link.symlink_to("elsewhere")
@@ -95,14 +95,17 @@ def test_nodes_that_share_a_prefix_add_to_one_ledger(tmp_path):
     state, start = paths.State(str(tmp_path), True), files.digest(ledger.empty())
 
     def intent(name, cuda="12"):
-        return {**ledger.empty(), "stacks": [{"name": name, "cuda": cuda}], "trees": [f"{tmp_path}/{name}"]}
+        made = plan(host(), name, scope="user", prefix=str(tmp_path), profile="none", jupyter=False)["ledger"]
+        return {**made, "stacks": [{**made["stacks"][0], "cuda": cuda}]}
 
-    for name in ("one", "other", "one"):
+    one, other = "torch==2.7.0", "torch==2.7.1"
+    for name in (one, other, one):
         ledger.open_shared(state, start, intent(name))
     recorded = ledger.load(state.ledger)
-    assert ([stack["name"] for stack in recorded["stacks"]], len(recorded["trees"])) == (["one", "other"], 2)
-    with pytest.raises(Fault, match="Another node has just fitted one"):
-        ledger.open_shared(state, start, intent("one", "11"))
+    assert [stack["framework"] for stack in recorded["stacks"]] == [one, other]
+    assert sum("/envs/" in tree for tree in recorded["trees"]) == 2
+    with pytest.raises(Fault, match="Another node has just fitted torch"):
+        ledger.open_shared(state, start, intent(one, "11"))
 
 
 def test_they_take_turns_even_while_the_lock_is_being_removed(tmp_path):
@@ -117,3 +120,26 @@ def test_they_take_turns_even_while_the_lock_is_being_removed(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(work, range(200)))
     assert (count.read_text(), os.listdir(tmp_path)) == ("200", ["count"])
+
+
+def test_a_ledger_and_a_report_of_format_1_open_whole(tmp_path):
+    """An earlier release wrote them, for a host with a driver, containers and the health check, and a refused one."""
+    data = Path(__file__).with_name("data")
+    stored, opened = (
+        json.loads((data / "ledger-format-1.json").read_text()),
+        ledger.load(str(data / "ledger-format-1.json")),
+    )
+    assert {name: opened[name] for name in stored} == stored
+    report = json.loads((data / "report-format-1.json").read_text())
+    (tmp_path / "report.json").write_text(json.dumps(report))
+    assert json.loads(store.save(tmp_path, {}).read_text()) == report
+    assert all(map(store.is_entry, report["hosts"].values()))
+    assert all(name in (tmp_path / "report.html").read_text() for name in ("node1", "node2", "unsupported-os"))
+
+
+def test_a_driver_that_never_arrived_is_not_pinned():
+    machine = host("T4")
+    machine, first = applied(machine, plan(machine, driver="570"))
+    cut = plan(machine, ledger=first, driver="580")["ledger"]
+    again = plan(machine, ledger={**cut, "files": first["files"]})
+    assert again["ledger"]["driver"]["pins"] == first["driver"]["pins"]

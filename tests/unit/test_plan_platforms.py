@@ -210,3 +210,16 @@ def test_streams_where_the_release_has_them_and_locks_everywhere(system, has_str
 def test_rhel_itself_is_told_how_to_get_epel():
     with pytest.raises(Fault, match=r"needs DKMS.*epel-release-latest-9\.noarch\.rpm"):
         on_rhel("rhel:9.4")
+
+
+def test_dnf_automatic_is_kept_from_a_driver_of_the_admins():
+    driver = Driver("580.95.05", "580.95.05", "open", "package")
+    packages = {"kmod-nvidia-open-dkms": "3:580.95.05-1.el9", "python3-dnf-plugin-versionlock": "4"}
+
+    def locks(**more):
+        machine = host("T4", system="rocky:9.4", driver=driver, packages={**packages, **more})
+        made = plan(machine, "torch==2.7.1")
+        assert (paths.LOCKS in made["ledger"]["edits"]) == bool(more)
+        return made["work"].get("repository", {}).get("locks", [])
+
+    assert (locks(), locks(**{"dnf-automatic": "4"})) == ([], ["kmod-nvidia-open-dkms-3:580.95.05-1.el9.*"])

@@ -240,6 +240,8 @@ def test_every_plan_fits_its_gpus_and_converges():
             row = MATRIX["tensorflow"][stack["version"]]
             assert versions.within(stack["toolkit"]["version"], row["cuda"], str(versions.major(row["cuda"]) + 1))
             assert versions.within(stack["cudnn"]["version"], row["cudnn"], str(versions.major(row["cudnn"]) + 1))
+            if not before.wsl and gpus:
+                assert versions.within(made["driver"]["version"], stack["needs"]["driver"])
             for cudnn_below, branch in filter(None, map(caps.get, gpus)):
                 assert versions.within(stack["cudnn"]["version"], "0", cudnn_below)
                 assert before.wsl or versions.major(made["driver"]["version"]) <= branch

@@ -8,7 +8,7 @@ from cudafit.files import write_json
 from cudafit.findings import Fault
 from cudafit.request import Request
 from cudafit.survey.driver import Driver
-from cudafit.upgrade import rollout
+from cudafit.upgrade import rollout, schedulers
 from tests.support.nvidia_packages import Package as Stanza
 from tests.support.planning import NVIDIA, FakeIndex, host, packages, plan
 
@@ -86,3 +86,14 @@ def test_a_kept_answer_holds_for_its_key_until_a_watched_file_changes(tmp_path, 
     assert (settled.recall(kept, "key"), settled.recall(kept, "other")) == ({"due": False}, None)
     change(tmp_path / "a.so")
     assert settled.recall(kept, "key") is None
+
+
+@pytest.mark.parametrize(
+    ("state", "reason"), [("IDLE+CLOUD+POWER_DOWN", None), ("MIXED+DRAIN", "fan"), ("DOWN*+NOT_RESPONDING", "fan")]
+)
+def test_only_some_of_slurms_flags_take_a_node_out_of_service(tmp_path, state, reason):
+    (tmp_path / "scontrol").write_text(
+        f"#!/bin/sh\necho ' State={state} NextState=DOWN'; echo ' Reason=fan [root@now]'\n"
+    )
+    (tmp_path / "scontrol").chmod(0o755)
+    assert schedulers.Slurm(str(tmp_path)).reason() == reason

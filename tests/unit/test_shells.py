@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cudafit import profile
-from cudafit.apply import activation
+from cudafit.stack import activation
 from tests.support.planning import host, plan
 
 NAMES = [

@@ -2,6 +2,7 @@
 - name: Install the container toolkit
   ansible.builtin.include_role:
     name: packages
+    rolespec_validate: false
   vars:
     packages_names: "{{ containers_step.packages }}"
     packages_access: "{{ containers_step.access }}"

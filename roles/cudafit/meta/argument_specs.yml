@@ -136,12 +136,12 @@ argument_specs:
         default: 600
       cudafit_lock_timeout:
         description: >-
-          Seconds to wait for apt's lock.
+          Seconds to wait for the package manager's lock, or for a step that has outlived a killed run.
         type: int
         default: 300
       cudafit_prefix:
         description: >-
-          Where stacks live. Environments are in `envs/<name>-<version>`. In the user scope, the default is
+          Where stacks live, which only root may be able to change. Environments are in `envs/<name>-<version>`. In the user scope, the default is
           `~/.local/share/cudafit`.
         type: str
         default: /opt/cudafit
@@ -254,3 +254,28 @@ argument_specs:
           A command that exits with 0 if the node is drained, and else with 1.
         type: str
         default: ""
+      cudafit_network_timeout:
+        description: >-
+          Seconds of silence after which a download is tried again. uv waits three times as long, and the host's own
+          apt or dnf as it is set to.
+        type: int
+        default: 60
+      cudafit_module_parameters:
+        description: >-
+          Parameters of the `nvidia` kernel module, such as `NVreg_RestrictProfilingToAdminUsers=0`. A driver that is
+          loaded takes them at the next boot.
+        type: raw
+        default: []
+      cudafit_persistence:
+        description: >-
+          The GPUs' persistence mode. With `auto` it is what the driver's packages choose.
+        type: str
+        choices: [auto, "on", "off"]
+        default: auto
+      cudafit_parts:
+        description: >-
+          What a run does, of `driver` (with its settings, containers and the health check), `stacks` (with the
+          profile) and `verify`. `--tags` and `--skip-tags` take the same names.
+        type: list
+        elements: str
+        default: [driver, stacks, verify]

@@ -1,6 +1,13 @@
 ---
 - name: Work between the opening and the closing of the ledger
+  environment:
+    CUDAFIT_STEP: "1" # by which the next run finds a step that has outlived this one
+    LANGUAGE: en # for the messages that cudafit reads
   block:
+    - name: Go on from an earlier run
+      ansible.builtin.include_tasks: resume.yml
+      when: __cudafit_plan.resume is defined
+
     - name: Take the host, and record what is about to change
       cudafit_ledger:
         state: open
@@ -9,9 +16,11 @@
         request: "{{ __cudafit_plan.request }}"
         based_on: "{{ __cudafit_plan.based_on }}"
         intent: "{{ __cudafit_plan.ledger or omit }}"
+      when: __cudafit_plan.due
 
     - name: Take the steps
       ansible.builtin.include_tasks: "{{ __cudafit_steps }}"
+      when: __cudafit_plan.due
 
     - name: Note that every step passed
       ansible.builtin.set_fact:
@@ -28,11 +37,13 @@
     state: closed
     request: "{{ __cudafit_plan.request }}"
     run: "{{ __cudafit_plan.run }}"
+    finished: "{{ not __cudafit_failure }}"
+  when: __cudafit_plan.due
 
 - name: Let the next run see at a glance that nothing is due
   cudafit_plan_info:
   vars:
-    __cudafit_just_changed: true
+    __cudafit_again: true
   when:
     - __cudafit_steps == 'install.yml' and not __cudafit_failure
     - __cudafit_outcome.status | default('') in ['ready', 'no-gpu']

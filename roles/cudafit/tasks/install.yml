@@ -2,22 +2,39 @@
 - name: Ready the package manager
   ansible.builtin.include_role:
     name: repository
+    rolespec_validate: false
   vars:
     repository_step: "{{ __cudafit_install.work.repository }}"
     repository_request: "{{ __cudafit_install.request }}"
   when: "'repository' in __cudafit_install.work"
 
+- name: Write the driver's settings
+  ansible.builtin.include_role:
+    name: settings
+    rolespec_validate: false
+  vars:
+    settings_step: "{{ __cudafit_install.work.settings }}"
+  when: "'settings' in __cudafit_install.work"
+
 - name: Install the driver
   ansible.builtin.include_role:
     name: driver
+    rolespec_validate: false
   vars:
     driver_step: "{{ __cudafit_install.work.driver }}"
     driver_request: "{{ __cudafit_install.request }}"
   when: "'driver' in __cudafit_install.work"
 
+- name: Take the host again, as a reboot ends the lease
+  cudafit_ledger:
+    state: open
+    run: "{{ __cudafit_plan.run }}"
+  when: __cudafit_install.work.driver.reboot | default(false)
+
 - name: Install Fabric Manager
   ansible.builtin.include_role:
     name: fabric
+    rolespec_validate: false
   vars:
     fabric_step: "{{ __cudafit_install.work.fabric }}"
   when: "'fabric' in __cudafit_install.work"
@@ -25,6 +42,7 @@
 - name: Install the CUDA toolkit
   ansible.builtin.include_role:
     name: toolkit
+    rolespec_validate: false
   vars:
     toolkit_step: "{{ __cudafit_install.work.toolkit }}"
     toolkit_request: "{{ __cudafit_install.request }}"
@@ -33,6 +51,7 @@
 - name: Install cuDNN
   ansible.builtin.include_role:
     name: cudnn
+    rolespec_validate: false
   vars:
     cudnn_step: "{{ __cudafit_install.work.cudnn }}"
     cudnn_request: "{{ __cudafit_install.request }}"
@@ -41,6 +60,7 @@
 - name: Let containers use the GPU
   ansible.builtin.include_role:
     name: containers
+    rolespec_validate: false
   vars:
     containers_step: "{{ __cudafit_install.work.containers }}"
   when: "'containers' in __cudafit_install.work"
@@ -48,6 +68,7 @@
 - name: Install the frameworks
   ansible.builtin.include_role:
     name: framework
+    rolespec_validate: false
   vars:
     framework_step: "{{ __cudafit_install.work.framework }}"
     framework_request: "{{ __cudafit_install.request }}"
@@ -56,6 +77,7 @@
 - name: Write the profile
   ansible.builtin.include_role:
     name: profile
+    rolespec_validate: false
   vars:
     profile_step: "{{ __cudafit_install.work.profile }}"
     profile_request: "{{ __cudafit_install.request }}"
@@ -64,6 +86,7 @@
 - name: Keep the host healthy
   ansible.builtin.include_role:
     name: health
+    rolespec_validate: false
   vars:
     health_step: "{{ __cudafit_install.work.health }}"
   when: "'health' in __cudafit_install.work"
@@ -71,6 +94,7 @@
 - name: Prove the stacks
   ansible.builtin.include_role:
     name: verify
+    rolespec_validate: false
   vars:
     verify_stacks: "{{ __cudafit_install.verify }}"
     verify_deferred: "{{ __cudafit_install.deferred }}"
@@ -95,6 +119,7 @@
 - name: Remove what is no longer wanted, unless the proof failed
   ansible.builtin.include_role:
     name: removal
+    rolespec_validate: false
   vars:
     removal_step: "{{ __cudafit_install.work.removal }}"
     removal_request: "{{ __cudafit_install.request }}"

@@ -39,6 +39,7 @@
 - name: Install the running kernel's headers
   ansible.builtin.include_role:
     name: packages
+    rolespec_validate: false
   vars:
     packages_names: "{{ __cudafit_second.headers }}"
     packages_access: "{{ __cudafit_second.access }}"

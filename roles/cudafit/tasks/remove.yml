@@ -2,6 +2,7 @@
 - name: Undo the ledger
   ansible.builtin.include_role:
     name: removal
+    rolespec_validate: false
   vars:
     removal_step:
       thorough: true

@@ -1,7 +1,6 @@
 ---
 - name: Examine the host and plan its repair
-  cudafit_repair_info:
-  register: __cudafit_plan
+  ansible.builtin.import_tasks: ask_mend.yml
 
 - name: Repair it and report
   ansible.builtin.import_tasks: run.yml

@@ -1,7 +1,6 @@
 ---
 - name: Read the ledger and list what goes
-  cudafit_removal_info:
-  register: __cudafit_plan
+  ansible.builtin.import_tasks: ask_remove.yml
 
 - name: Remove it and report
   ansible.builtin.import_tasks: run.yml

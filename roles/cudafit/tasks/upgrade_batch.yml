@@ -5,6 +5,12 @@
   run_once: true
   register: __cudafit_gate
 
+- name: Show what is due, and note it in case the batch is lost # noqa: run-once[task]
+  cudafit_report:
+    stage: plan
+  run_once: true
+  when: not __cudafit_gate.outcome
+
 - name: Take a turn, if the host is to change or has nothing to change
   ansible.builtin.include_tasks: upgrade_turn.yml
   vars:

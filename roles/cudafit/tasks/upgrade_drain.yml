@@ -21,5 +21,4 @@
     __cudafit_was_sound: "{{ __cudafit_drained.was_sound | default(false) }}"
 
 - name: Plan again, now that the jobs have ended
-  cudafit_plan_info:
-  register: __cudafit_plan
+  ansible.builtin.import_tasks: ask_install.yml

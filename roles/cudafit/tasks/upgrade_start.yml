@@ -1,7 +1,6 @@
 ---
 - name: Survey the host and make the plan
-  cudafit_plan_info:
-  register: __cudafit_plan
+  ansible.builtin.import_tasks: ask_install.yml
 
 - name: Ask the scheduler, or see whether the GPU is in use
   cudafit_drain:

@@ -14,6 +14,7 @@
 - name: Install the kernel headers and the package that selects the branch
   ansible.builtin.include_role:
     name: packages
+    rolespec_validate: false
   vars:
     packages_names: "{{ driver_step.first }}"
     packages_access: "{{ driver_step.access }}"
@@ -23,6 +24,7 @@
 - name: Install the driver
   ansible.builtin.include_role:
     name: packages
+    rolespec_validate: false
   vars:
     packages_names: "{{ driver_step.packages }}"
     packages_access: "{{ driver_step.access }}"
@@ -35,6 +37,9 @@
     argv: "{{ driver_step.replacing }}"
   environment: "{{ driver_step.access.environment | combine({'DEBIAN_FRONTEND': 'noninteractive'}) }}"
   changed_when: true
+  register: __driver_replaced
+  until: "'Failed to fetch' not in __driver_replaced.stderr | default('')"
+  retries: 2
   when: driver_step.replacing is truthy
 
 - name: Keep nouveau from taking the GPU

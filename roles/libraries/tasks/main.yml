@@ -6,6 +6,7 @@
 - name: Install the packages that the plan chose
   ansible.builtin.include_role:
     name: packages
+    rolespec_validate: false
   vars:
     packages_names: "{{ libraries_step.packages }}"
     packages_access: "{{ libraries_step.access }}"

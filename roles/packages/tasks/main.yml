@@ -7,6 +7,9 @@
     fail_on_autoremove: "{{ not packages_replace }}"
     lock_timeout: "{{ packages_access.lock_timeout }}"
   environment: "{{ packages_access.environment }}"
+  register: __packages_apt
+  until: "'Failed to fetch' not in __packages_apt.stderr | default('')"
+  retries: 2
   when: packages_access.manager == 'apt'
 
 - name: Install them with dnf

@@ -28,18 +28,30 @@
 - name: Remove the packages that cudafit brought
   ansible.builtin.include_tasks: "{{ __removal_plan.access.manager }}.yml"
 
-- name: Restore the files and remove the directories
+- name: Restore the files that others have read
   cudafit_undo:
     removal: "{{ __removal_plan.removal }}"
     request: "{{ removal_request }}"
+    forget: false
+  when: __removal_plan.removal.units or __removal_plan.removal.initramfs or __removal_plan.removal.ldconfig
 
-- name: Let systemd forget the timer
+- name: Let the loader's cache find what has come back
+  ansible.builtin.command: ldconfig -X
+  changed_when: true
+  when: __removal_plan.removal.ldconfig
+
+- name: Let systemd forget the units
   ansible.builtin.systemd_service:
     daemon_reload: true
-  when: __removal_plan.removal.timer
+  when: __removal_plan.removal.units
 
-- name: Let nouveau back into the initramfs
+- name: Take the driver's settings out of the initramfs
   ansible.builtin.command:
     argv: "{{ __removal_plan.access.initramfs }}"
   changed_when: true
   when: __removal_plan.removal.initramfs
+
+- name: Restore the rest, remove the directories, and let the ledger forget
+  cudafit_undo:
+    removal: "{{ __removal_plan.removal }}"
+    request: "{{ removal_request }}"

@@ -7,6 +7,17 @@
     request: "{{ repository_request }}"
     proxy: "{{ cudafit_proxy | default(omit) }}"
 
+- name: Write the pins, without which cuda-keyring would let an upgrade replace the driver
+  ansible.builtin.copy:
+    dest: "{{ item.path }}"
+    content: "{{ item.content }}"
+    owner: root
+    group: root
+    mode: "0644"
+  loop: "{{ repository_step.first_files | default([]) }}"
+  loop_control:
+    label: "{{ item.path }}"
+
 - name: Install cuda-keyring
   ansible.builtin.apt:
     deb: "{{ repository_step.keyring.path }}"

@@ -1,4 +1,10 @@
 ---
+- name: Make a place for downloads
+  ansible.builtin.file:
+    path: "{{ repository_step.downloads }}"
+    state: directory
+    mode: "0755"
+
 - name: Copy the cudnn-local-repo file to where only root can change it
   ansible.builtin.copy:
     src: "{{ repository_step.local_repo.path }}"

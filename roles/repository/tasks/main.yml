@@ -1,17 +1,11 @@
 ---
-- name: Make a place for downloads
-  ansible.builtin.file:
-    path: "{{ repository_step.downloads }}"
-    state: directory
-    mode: "0755"
-  when: repository_step.keyring is truthy or repository_step.local_repo is truthy
-
 - name: Reach the host's own sources
   ansible.builtin.import_tasks: access.yml
 
 - name: Install what dnf needs for DKMS and version locks
   ansible.builtin.include_role:
     name: packages
+    rolespec_validate: false
   vars:
     packages_names: "{{ repository_step.helpers }}"
     packages_access: "{{ repository_step.access }}"

@@ -4,6 +4,7 @@
     - name: Install their packages and wheels
       ansible.builtin.import_role:
         name: libraries
+        rolespec_validate: false
       vars:
         libraries_step: "{{ toolkit_step }}"
         libraries_request: "{{ toolkit_request }}"

@@ -13,8 +13,15 @@ def _digest(path: str) -> str:
     return hashlib.sha256(files.read_bytes(path)).hexdigest()
 
 
+def is_halfway(path: str, aside: str) -> bool:
+    """Whether the file has got its second name, and its edited copy has not yet taken the first."""
+    return os.path.lexists(path) and os.path.lexists(aside) and os.path.samestat(os.lstat(path), os.lstat(aside))
+
+
 def is_due(move: Json) -> bool:
-    return os.path.lexists(move["path"]) and not os.path.lexists(move["aside"])
+    return is_halfway(move["path"], move["aside"]) or (
+        os.path.lexists(move["path"]) and not os.path.lexists(move["aside"])
+    )
 
 
 def put_aside(move: Json) -> None:
@@ -25,7 +32,8 @@ def put_aside(move: Json) -> None:
         if move["base64"] is None:
             os.rename(path, move["aside"])
         else:
-            os.link(path, move["aside"], follow_symlinks=False)
+            if not is_halfway(path, move["aside"]):
+                os.link(path, move["aside"], follow_symlinks=False)
             files.write(path, base64.b64decode(move["base64"]), stat.S_IMODE(os.stat(path).st_mode))
 
     if move["base64"] is not None and _digest(move["path"]) != move["was"]:
@@ -38,7 +46,9 @@ def put_back(move: Json) -> None:
 
     def work() -> None:
         edited = move["base64"] is not None and files.read_bytes(move["path"]) == base64.b64decode(move["base64"])
-        if os.path.lexists(move["aside"]) and (edited or not os.path.lexists(move["path"])):
+        if is_halfway(move["path"], move["aside"]):
+            os.unlink(move["aside"])
+        elif os.path.lexists(move["aside"]) and (edited or not os.path.lexists(move["path"])):
             os.replace(move["aside"], move["path"])
 
     process.as_user(move["owner"], work)

@@ -42,4 +42,5 @@ def _undo(path: str, before: Json, check_mode: bool) -> bool:
 def undo(names: Sequence[str], check_mode: bool) -> bool:
     """Only for files that the ledger lists."""
     recorded = ledgers.load()["edits"]
-    return any([_undo(path, recorded[path], check_mode) for path in names if path in recorded])  # noqa: C419 (all are due)
+    changed = [_undo(path, recorded[path], check_mode) for path in names if path in recorded]
+    return any(changed)

@@ -5,47 +5,9 @@ import os
 import pwd
 from typing import List
 
-from .. import files, frameworks, paths, process, versions
+from .. import files, paths, process, tools
 from ..findings import Json
-from ..survey import environments
-from . import tools
-
-_MARKER = "/cudafit.json"
-
-
-def finished(record: Json) -> List[str]:
-    """The requirements with which it was last built. A user may own that file, so it can hold anything."""
-    lines = files.read_json(record["path"] + _MARKER)
-    return lines if isinstance(lines, list) else []
-
-
-def _has_cudnn(stack: Json, installed: Json) -> bool:
-    version = installed.get(f"nvidia-cudnn-cu{versions.major(stack['cuda'])}", "0")
-    return versions.within(version, stack["needs"]["cudnn_min"], stack["needs"]["cudnn_below"])
-
-
-def _has_lost_a_library(stack: Json) -> bool:
-    """Of those that its framework brings."""
-    numbers = {**stack["libraries"], "cudnn": versions.major(stack["cudnn"]["version"])}
-    places = glob.escape(stack["environment"]["site"]) + "/nvidia/*/lib"
-    bundled = frameworks.of(stack["framework"]).bundled
-    return bundled and not all(glob.glob(f"{places}/lib{name}.so.{number}") for name, number in numbers.items())
-
-
-def is_whole(stack: Json) -> bool:
-    """Whether the environment was finished, and still has its interpreter, its framework and its other packages."""
-    record = stack["environment"]
-    if not record["ours"]:
-        return True
-    installed, framework = environments.distributions(record["site"]), frameworks.of(stack["framework"])
-    return (
-        os.path.exists(stack["python"])
-        and files.read_json(record["path"] + _MARKER) == record["requirements"]
-        and installed.get(framework.name) == stack["version"]
-        and not _has_lost_a_library(stack)
-        and (not framework.bundled or _has_cudnn(stack, installed))
-        and all(environments.project(line) in installed for line in record["requirements"] if ";" not in line)
-    )
+from ..survey import environments, whole
 
 
 def _directory_of(owner: str, path: str) -> None:
@@ -53,6 +15,35 @@ def _directory_of(owner: str, path: str) -> None:
     account = pwd.getpwnam(owner)
     if account.pw_uid != os.stat(path).st_uid:
         os.chown(path, account.pw_uid, account.pw_gid)
+
+
+def _torn(record: Json) -> List[str]:
+    """The packages of an interrupted build that lack a file. uv would take them for whole."""
+    began = os.lstat(record["path"] + whole.BUILDING).st_mtime
+    records = [
+        path for path in glob.glob(glob.escape(record["site"]) + "/*.dist-info") if os.stat(path).st_ctime >= began
+    ]
+    return [path for path in records if not whole.has_all(record["site"], path + "/RECORD")]
+
+
+def _clear(directory: str, pattern: str = "") -> None:
+    for name in os.listdir(directory) if os.path.isdir(directory) else []:
+        if name.startswith(pattern):
+            files.remove(f"{directory}/{name}")
+
+
+def _begin(record: Json, cache: str) -> None:
+    """After an interrupted build, start a new environment afresh, and take the torn packages out of one in use."""
+    if os.path.lexists(record["path"] + whole.BUILDING):
+        torn = _torn(record)
+        _clear(cache, "" if torn else ".tmp")  # after a power cut its files may be torn too
+        for path in torn:
+            files.remove(path)
+        _clear(record["site"], ".tmp")
+        if not os.path.lexists(record["path"] + whole.MARKER):
+            for name in set(os.listdir(record["path"])) - {whole.BUILDING[1:]}:
+                files.remove(f"{record['path']}/{name}")
+    files.write(record["path"] + whole.BUILDING, "")
 
 
 def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> None:
@@ -65,6 +56,7 @@ def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> None:
         tools.conda_python(home, python["version"], conda_url, paths.tools(prefix), paths.cache(prefix) + "/.conda")
     _directory_of(owner, cache)
     _directory_of(owner, record["path"])
+    process.as_user(owner, lambda: _begin(record, cache))
     if not (os.path.exists(stack["python"]) and os.path.isdir(record["site"])):
         process.as_user(owner, lambda: files.remove(stack["python"]))
         arguments = ["venv", "--allow-existing", "--no-project", "--python", python["path"], record["path"]]
@@ -73,11 +65,11 @@ def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> None:
     arguments = ["pip", "install", "--python", stack["python"], "--compile-bytecode"]
     # uv takes a package for whole while its record is there.
     nvidias = [name for name in environments.distributions(record["site"]) if name.startswith("nvidia-")]
-    arguments += [f"--reinstall-package={name}" for name in nvidias if _has_lost_a_library(stack)]
+    arguments += [f"--reinstall-package={name}" for name in nvidias if whole.has_lost_a_library(stack)]
     tools.prefer_wheels(uv, arguments, [*record["requirements"], *record["bounds"]], index_url, cache, owner)
-    process.as_user(owner, lambda: _finish(record))
     files.remove(paths.cache(prefix) + "/.conda")
     process.as_user(owner, lambda: _tidy(cache))
+    process.as_user(owner, lambda: _finish(record))
 
 
 def _tidy(cache: str) -> None:
@@ -90,4 +82,5 @@ def _tidy(cache: str) -> None:
 
 def _finish(record: Json) -> None:
     files.remove(record["path"] + "/.lock")  # uv makes it writable by all
-    files.write_json(record["path"] + _MARKER, record["requirements"])
+    files.write_json(record["path"] + whole.MARKER, record["requirements"])
+    files.remove(record["path"] + whole.BUILDING)

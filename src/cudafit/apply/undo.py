@@ -1,66 +1,80 @@
 """The part of a removal that is no package: files, trees, hooks and login lines, and then the ledger's own entry."""
 
 import functools
-import pwd
+import os
+from typing import Callable
 
-from .. import files, paths, process, profile
+from .. import files, paths, process, profile, trust
 from .. import ledger as ledgers
 from ..findings import Json
 from . import aside, cuda_link, links
 
 
-def _exists(user: str) -> bool:
-    try:
-        pwd.getpwnam(user)
-    except KeyError:
-        return False
-    return True
+def _in_place(path: str, work: Callable[[str], None]) -> None:
+    with trust.beside(path) as name:
+        if name:
+            work(name)
+
+
+def restore_files(work: Json, state: paths.State) -> None:
+    """Only what the ledger lists can go, whatever the arguments say."""
+    ledger = ledgers.load(state.ledger)
+    _undo_as_owners(work, ledger)
+    for path in set(work["files"]) & set(ledger["files"]):
+        _in_place(path, functools.partial(ledgers.restore, before=ledger["files"][path]))
+
+
+def _undo_as_owners(work: Json, ledger: Json) -> None:
+    for record in work["logins"]:
+        login = record["login"]
+        if process.exists(login["user"]):
+            arguments = (login["path"], record["path"], login["created"], login.get("directories", []))
+            process.as_user(login["user"], functools.partial(profile.remove_line, *arguments))
+    for hook in work["hooks"]:
+        if process.exists(hook["owner"]):
+            links.remove_hook(hook)
+    for move in reversed(work["aside"]):
+        if move in ledger["aside"] and process.exists(move["owner"]):
+            aside.put_back(move)
+
+
+def _forgotten(ledger: Json, work: Json) -> Json:
+    packages = [*work["purge"], *work["remove"], *work["left"], *work.get("keys", [])]
+    gone = {"files": work["files"], "edits": work.get("edits", []), "packages": packages}
+    rest = {name: {key: value for key, value in ledger[name].items() if key not in gone[name]} for name in gone}
+    places = tuple(path + "/" for path in [*work["files"], *work["trees"]])
+    return {
+        **ledger,
+        **rest,
+        **{name: ledgers.empty()[name] for name in [*work["records"], "retired"]},
+        **{name: [item for item in ledger[name] if item not in work[name]] for name in ("trees", "aside")},
+        "stacks": [stack for stack in ledger["stacks"] if stack["name"] not in work["stacks"]],
+        "written": {path: known for path, known in ledger["written"].items() if not (path + "/").startswith(places)},
+    }
 
 
 def undo(work: Json, state: paths.State) -> None:
     """Each part may be repeated, and the ledger forgets only at the end, so an interrupted removal can be run again."""
-    ledger = ledgers.load(state.ledger)
-    for record in work["logins"]:
-        login = record["login"]
-        if _exists(login["user"]):
-            process.as_user(
-                login["user"],
-                functools.partial(
-                    profile.remove_line, login["path"], record["path"], login["created"], login.get("directories", [])
-                ),
-            )
-    for hook in work["hooks"]:
-        if _exists(hook["owner"]):
-            links.remove_hook(hook)
-    # Only what the ledger lists can go, whatever the arguments say.
-    for path in set(work["files"]) & set(ledger["files"]):
-        ledgers.restore(path, ledger["files"].pop(path))
-    for move in reversed([move for move in work["aside"] if move in ledger["aside"]]):
-        if _exists(move["owner"]):
-            aside.put_back(move)
-        ledger["aside"].remove(move)
-    for tree in set(work["trees"]) & set(ledger["trees"]):
-        files.remove(tree)
-        ledger["trees"].remove(tree)
-    if work["stacks"] and paths.cache(ledger["prefix"]) in ledger["trees"]:
-        files.remove(paths.cache(ledger["prefix"]))  # or its links would keep their files on the disk
-    ledger["stacks"] = [stack for stack in ledger["stacks"] if stack["name"] not in work["stacks"]]
+    before = ledgers.load(state.ledger)
+    restore_files(work, state)
+    # The cache goes with any stack, or its links would keep that one's files on the disk.
+    for tree in {*work["trees"], *[paths.cache(before["prefix"])] * bool(work["stacks"])} & set(before["trees"]):
+        _in_place(tree, files.remove)
+    ledger = _forgotten(before, work)
     if work["cuda_link"]:
         cuda_link.give_back(ledger["cuda_link"], work["cuda_link"], finished=not ledger["stacks"])
-    ledger["edits"] = {path: before for path, before in ledger["edits"].items() if path not in work.get("edits", [])}
-    ledger.update(dict.fromkeys(work["records"]), retired=[])
-    ledger["packages"] = {
-        name: claim
-        for name, claim in ledger["packages"].items()
-        if name not in [*work["purge"], *work["remove"], *work["left"], *work.get("keys", [])]
-    }
     if ledger["stacks"] or ledger["aside"]:
-        files.write_json(state.ledger, ledger)
+        ledgers.store(state.ledger, ledger)
         return
-    files.remove_empty(ledger["directories"])
+    _remove_empty(ledger)
     if ledger["driver"] or ledger["containers"] or ledger["fabric"]:
-        files.write_json(state.ledger, {**ledger, "cuda_link": None})
+        ledgers.store(state.ledger, {**ledger, "cuda_link": None})
         files.remove(state.proof)
     else:
-        files.remove(state.directory)
-        files.remove_empty(ledger["directories"])  # a user's ledger lay in one of them
+        ledgers.discard(state)
+        _remove_empty(ledger)  # a user's ledger lay in one of them
+
+
+def _remove_empty(ledger: Json) -> None:
+    for directory in sorted(filter(os.path.isdir, ledger["directories"]), reverse=True):
+        _in_place(directory, lambda name: files.remove_empty([name]))

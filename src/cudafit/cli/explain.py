@@ -1,22 +1,22 @@
 """Name the causes in a log of TensorFlow, PyTorch, JAX, nvidia-smi, the kernel, DKMS or apt, root causes first."""
 
 import argparse
-import contextlib
 import sys
 
 from ..diagnose.causes import CAUSES
 from ..explain import scan, stream
-from ..findings import Fault, Json
+from ..findings import Fault
 from ..report import text
+from .frame import Answer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a log or a notebook, plain or compressed; - for standard input")
 
 
-def run(options: argparse.Namespace) -> tuple[int, Json, list[str]]:
+def run(options: argparse.Namespace) -> Answer:
     try:
-        with contextlib.nullcontext(sys.stdin.buffer) if options.file == "-" else open(options.file, "rb") as file:
+        with open(sys.stdin.fileno() if options.file == "-" else options.file, "rb") as file:
             document = scan.explain(stream.read(file))
     except OSError as error:
         evidence = f"{options.file} cannot be read: {error.strerror or error}."

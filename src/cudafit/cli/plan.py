@@ -3,44 +3,30 @@
 import argparse
 import re
 
-from .. import architectures, inquiry, ledger, network
+from .. import architectures, inquiry, ledger
 from ..controller import matrix, variables
-from ..findings import Fault, Json
+from ..findings import Fault
 from ..plan import planner
 from ..report import text
 from ..survey import host as survey
 from ..survey import system
 from ..survey.driver import Driver
 from ..survey.gpus import Gpu
+from . import local
+from .frame import Answer
 
 PUBLIC = ("format", "system", "driver", "gpus", "stacks", "steps", "findings")
-_FLAGS = ("scope", "source", "driver", "driver_source", "toolkit", "repo_url")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("requirements", nargs="*", metavar="REQUIREMENT", help="such as tensorflow==2.16.1")
-    parser.add_argument("--python", action="append", default=[], metavar="PATH", help="an environment of your own")
+    local.add_requirements(parser)
     described = parser.add_argument_group("describing a host")
     described.add_argument("--os", help="such as ubuntu:22.04")
     described.add_argument("--gpu", action="append", default=[], help="a name, a generation or a compute capability")
     described.add_argument("--wsl", action="store_true", help="it runs under WSL2")
     described.add_argument("--arch", help="x86_64 or aarch64")
     described.add_argument("--has-driver", metavar="VERSION", help="the driver that it runs, such as 470.82")
-    settings = parser.add_argument_group("settings, as in docs/variables.md")
-    for name in _FLAGS:
-        settings.add_argument("--" + name.replace("_", "-"), help=variables.PREFIX + name)
-    settings.add_argument(
-        "-e", dest="settings", action="append", default=[], metavar="cudafit_NAME=VALUE", help="any other"
-    )
-
-
-def _variables(options: argparse.Namespace) -> Json:
-    if any("=" not in setting for setting in options.settings):
-        raise Fault("bad-request", "-e takes a name and a value.", "Write it as -e cudafit_prefix=/data/cudafit.")
-    named: Json = dict(setting.split("=", 1) for setting in options.settings)
-    named.update({variables.PREFIX + name: getattr(options, name) for name in _FLAGS if getattr(options, name)})
-    frameworks = [*options.requirements, *({"python": path} for path in options.python)]
-    return {**named, **({"cudafit_frameworks": frameworks} if frameworks else {})}
+    local.add_settings(parser)
 
 
 def _described(options: argparse.Namespace) -> survey.Host:
@@ -66,8 +52,8 @@ def _described(options: argparse.Namespace) -> survey.Host:
     )
 
 
-def run(options: argparse.Namespace) -> tuple[int, Json, list[str]]:
-    named = _variables(options)
+def run(options: argparse.Namespace) -> Answer:
+    named = local.named(options)
     request = variables.parse(named)
     known = matrix.load(request.matrix)
     if options.os or options.gpu or options.wsl or options.arch or options.has_driver:
@@ -75,10 +61,7 @@ def run(options: argparse.Namespace) -> tuple[int, Json, list[str]]:
         document = planner.describe(request, host, ledger.empty(), known)
         closing = []
     else:
-        with network.applied(
-            "" if request.mirror_url else named.get("cudafit_proxy", "").strip(), request.no_proxy, request.ca_file
-        ):
-            whole = inquiry.install_plan(request, known)
-        document = {name: whole[name] for name in PUBLIC}
+        whole = local.plan(named, lambda request: inquiry.install_plan(request, known))
+        document = {name: whole.get(name) for name in PUBLIC}
         closing = [] if document["steps"] else ["No step is due."]
     return 0, document, [*text.plan(document), *closing, *text.findings(document["findings"])]

@@ -7,6 +7,7 @@ from .. import files
 from ..findings import FAILING, FORMAT, Fault, Json
 from ..report import store, text
 from ..request import Request
+from .frame import Answer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +23,7 @@ def _read(path: Path) -> Json:
     return hosts
 
 
-def run(options: argparse.Namespace) -> tuple[int, Json, list[str]]:
+def run(options: argparse.Namespace) -> Answer:
     found = [
         file
         for path in map(Path, options.paths)

@@ -1,5 +1,6 @@
 """Loading the version matrix."""
 
+import functools
 import hashlib
 from pathlib import Path
 
@@ -25,6 +26,7 @@ _ROW = ("cuda", "cudnn", "sm", "ptx", "libraries", "python", "download", "disk")
 _FIX = "Start from a copy of cudafit's own matrix.yml, and quote every version."
 
 
+@functools.cache
 def code(path: str = "") -> str:
     """Tells one version of the matrix and of cudafit's code from another."""
     own = [*SHIPPED.parent.glob("*.py"), *SHIPPED.parent.glob("[a-z]*/*.py"), SHIPPED]

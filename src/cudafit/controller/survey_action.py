@@ -2,12 +2,14 @@
 
 import os
 import re
+import time
 from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.action import ActionBase
 
 from .. import lease
+from ..diagnose import failures
 from ..findings import Fault, Json, finding
 from ..index import local_repo
 from ..plan import systems
@@ -37,10 +39,11 @@ def _fault_of(message: str) -> Fault:
         )
         return Fault("no-sudo", f"cudafit cannot become root: {told}", fix)
     if _OLD_PYTHON.search(message):
-        fix = "ansible-core 2.16 is the last that can manage it. Run `CUDAFIT_ANSIBLE=2.16 scripts/provision`."
-        return Fault(
-            "survey-failed", "The host's Python is older than 3.8, as on CentOS 7, RHEL 8 and Ubuntu 18.04.", fix
-        )
+        fix = "Take 2.19 for Python 3.8, and 2.16 for 3.6, as in `CUDAFIT_ANSIBLE=2.16 scripts/provision`."
+        return Fault("survey-failed", "The host's Python is too old for this ansible-core.", fix)
+    surroundings = failures.of_surroundings(f"The survey did not run: {told}", message)
+    if surroundings:
+        return surroundings
     fix = "Check that the host has /usr/bin/python3, or name its Python in ansible_python_interpreter."
     return Fault("survey-failed", f"The survey did not run: {told}", fix)
 
@@ -48,6 +51,8 @@ def _fault_of(message: str) -> Fault:
 class SurveyAction(ActionBase):  # type: ignore[misc]
     takes_matrix = True
     proxy = ""  # with its password, which the request lacks
+
+    patience = 0.0  # until when a step that has outlived its run is waited for
 
     def ask(self, request: Request, task_vars: Json) -> Json:
         """The module's answer, with what the role needs to go on."""
@@ -68,18 +73,27 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
             arguments["local_repo"] = {**local_repo.read(file), "on_controller": self._connection.transport != "local"}
         return arguments
 
-    def call(self, module: str, arguments: Json, task_vars: Json) -> Json:
+    def survey(self, module: str, arguments: Json, task_vars: Json) -> Json:
+        """For a plan that the run is to carry out."""
+        return self.call(module, {**arguments, "first": not task_vars.get("__cudafit_again")}, task_vars)
+
+    def _answer(self, module: str, arguments: Json, task_vars: Json) -> Json:
         try:
-            answer: Json = self._execute_module(module_name=module, module_args=arguments, task_vars=task_vars)
+            return dict(self._execute_module(module_name=module, module_args=arguments, task_vars=task_vars))
         except AnsibleConnectionFailure as error:
             if not _NO_SUDO.search(str(error)):
                 raise
             raise _fault_of(str(error)) from None
         except AnsibleError as error:
             raise _fault_of(str(error)) from None
+
+    def call(self, module: str, arguments: Json, task_vars: Json) -> Json:
+        answer = self._answer(module, arguments, task_vars)
+        while "held_by" in answer and lease.is_dead(answer["held_by"]) and time.time() < self.patience:
+            time.sleep(2)
+            answer = self._answer(module, arguments, task_vars)
         if "finding" in answer:
-            found = answer["finding"]
-            raise Fault(found["cause"], found["evidence"], found["fix"]["text"], found["fix"]["command"])
+            raise Fault.of(answer["finding"])
         if answer.get("failed"):
             raise _fault_of(
                 f"{answer.get('module_stderr', '')} {answer.get('module_stdout', '')}".strip() or answer["msg"]
@@ -98,7 +112,9 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
             named = {
                 name: plain(self._templar.template(task_vars[name])) for name in task_vars if variables.is_ours(name)
             }
+            variables.check_unsplit(named, task_vars)
             request = variables.parse(named)
+            self.patience = time.time() + request.lock_timeout
             self.proxy = str(named.get("cudafit_proxy") or "").strip()
             if getattr(self._connection._shell, "_IS_WINDOWS", False):
                 raise Fault("unsupported-os", "cudafit does not serve Windows itself.", systems.WINDOWS)

@@ -8,14 +8,15 @@ from typing import Any
 
 import yaml
 
-from .. import network, requirement
+from .. import frameworks, network, requirement
 from ..findings import Fault, redacted
-from ..request import CHOICES, Request
+from ..request import CHOICES, PARTS, Request
 
 PREFIX = "cudafit_"
 MOST_ITEMS = 200
 LONGEST_TEXT = 4096
 _TRUE, _FALSE = ("true", "yes", "on", "y", "1"), ("false", "no", "off", "n", "0")
+_NO_PREFIXES = ("", "~", "bin", "etc", "home", "lib", "opt", "root", "srv", "tmp", "usr", "usr/local", "var")
 _PACKAGE = re.compile(r"[A-Za-z0-9][\w.-]*\s*(\[[\w.,\s-]*\])?\s*(([<>=!~]=|[<>])\s*[\w.*+!-]+\s*,?\s*)*(;[^\n]+)?")
 
 
@@ -83,6 +84,8 @@ def _items(value: Any) -> list[Any]:
 
 
 def _framework(item: Any) -> Any:
+    if re.fullmatch(r"[\d.]+", str(item)):
+        raise _Wrong("a name with its version, such as tensorflow==2.10.1. YAML reads a bare 2.10 as 2.1")
     if not isinstance(item, Mapping):
         return str(requirement.parse(_text(item)))
     if list(item) != ["python"] or not _text(item["python"]).startswith(("/", "~/")):
@@ -110,21 +113,7 @@ def _seconds(value: Any) -> int:
 def _prefix(value: Any) -> str:
     # The loader splits at colons and semicolons and expands dollar signs, and activate scripts do not quote the rest.
     path = os.path.normpath(_matching(r"~?/[^:;$`\"\\]*", 'an absolute path without : ; $ ` " or \\')(_text(value)))
-    if path.strip("/") in (
-        "",
-        "usr",
-        "usr/local",
-        "opt",
-        "etc",
-        "var",
-        "home",
-        "bin",
-        "lib",
-        "tmp",
-        "root",
-        "srv",
-        "~",
-    ):
+    if path.strip("/") in _NO_PREFIXES:
         raise _Wrong("a directory of cudafit's own, such as /opt/cudafit")
     return path if path.startswith("~/") else "/" + path.lstrip("/")
 
@@ -133,6 +122,19 @@ def _driver(value: Any) -> str:
     """YAML reads 550.120 as the number 550.12."""
     kind = 'auto, skip, a branch such as 580, or a quoted version such as "580.95.05"'
     return _matching(r"auto|skip|[1-9]\d\d(\.\d+){0,2}", kind, str.lower)("" if isinstance(value, float) else value)
+
+
+def _parameters(value: Any) -> list[str]:
+    """NVreg_RegistryDwords takes a quoted list with semicolons."""
+    items = [f"{name}={setting}" for name, setting in value.items()] if isinstance(value, Mapping) else _items(value)
+    read = _matching(r'\w+=([\w.:,/-]+|"[\w.:,/;=-]*")', "a list such as [NVreg_RestrictProfilingToAdminUsers=0]")
+    return [read(word) for item in items for word in str(item).split()]
+
+
+def _persistence(value: Any) -> str:
+    """YAML reads a bare on or off as a boolean."""
+    word = str(value).strip().lower()
+    return "on" if word in _TRUE else "off" if word in _FALSE else _choice(CHOICES["persistence"])(value)
 
 
 def _proxy(value: Any) -> str:
@@ -190,12 +192,32 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     ),
     "probe_timeout": _seconds,
     "lock_timeout": _seconds,
+    "network_timeout": _seconds,
+    "module_parameters": _parameters,
+    "persistence": _persistence,
+    "parts": _list(_choice(PARTS)),
     "prefix": _prefix,
 }
 
 
 def is_ours(name: str) -> bool:
     return name.lower().replace("-", "_").startswith(PREFIX)
+
+
+def check_unsplit(ours: Mapping[str, Any], variables: Mapping[str, Any]) -> None:
+    """Ansible splits `-e NAME=tensorflow == 2.16.1` at its spaces, and would leave us a bare name."""
+    scraps = [name for name in variables if re.fullmatch(r"_raw_params|[\w.\[\],-]*[=<>!~]", name)]
+    scraps += [name for name in frameworks.ALL if str(variables.get(name)).startswith("=")]
+    for name in (PREFIX + field for field in ("frameworks", "packages")):
+        if scraps and isinstance(ours.get(name), str):
+            evidence = f"{name} is {ours[name][:60]!r}, and Ansible has split more words off an -e at its spaces."
+            raise Fault("bad-request", evidence, "Write the value without spaces, with commas between its items.")
+
+
+def narrowed(request: Request, tags: Iterable[str], skipped: Iterable[str]) -> Request:
+    """Ansible's --tags and --skip-tags choose among the parts. Other tags, such as a playbook's own, leave them all."""
+    chosen = (set(tags) & set(PARTS) if "all" not in tags else None) or set(PARTS)
+    return request._replace(parts=[part for part in request.parts if part in chosen and part not in skipped])
 
 
 def parse(variables: Mapping[str, Any]) -> Request:

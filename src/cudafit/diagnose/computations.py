@@ -5,7 +5,7 @@ from typing import Iterator
 
 from ..findings import Json
 from ..probe.run import COMPUTATIONS, Run
-from . import errors
+from . import driver, errors
 from .causes import found
 
 # Relative to the largest reference value. TF32's rounding is 5e-4, and a wrong kernel is off by about 1.
@@ -19,7 +19,9 @@ def _place(run: Run, event: Json) -> str:
 
 def _of_event(run: Run, event: Json) -> Iterator[Json]:
     gpu, place = run.gpu(event["subject"]), _place(run, event)
-    if event["state"] == "failed" and event["rung"] == "build":
+    if event["state"] == "hung":
+        yield driver.hanging_smi()
+    elif event["state"] == "failed" and event["rung"] == "build":
         yield found(
             errors.of_text(event["error"], "framework-import-failed"), f"{run.title} does not import: {event['error']}"
         )

@@ -4,6 +4,7 @@ from typing import List, Tuple
 
 from .. import versions
 from ..findings import Json, finding
+from ..survey import gpus
 from ..survey.host import Host
 from . import causes
 
@@ -34,6 +35,11 @@ def enrol_key(host: Host, severity: str) -> Json:
 def _built_for_later_kernel(host: Host) -> bool:
     built = host.driver.built_for
     return host.kernel not in built and any(versions.digits(kernel) > versions.digits(host.kernel) for kernel in built)
+
+
+def hanging_smi(severity: str = "error") -> Json:
+    fix = "The driver is stuck, or the GPUs are overloaded. See the kernel's log; under WSL, run `wsl --shutdown`."
+    return finding("probe-timeout", f"nvidia-smi did not answer in {gpus.SMI_TIMEOUT} seconds.", fix, severity=severity)
 
 
 def count(host: Host, expected: int) -> List[Json]:

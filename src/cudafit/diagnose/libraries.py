@@ -42,7 +42,7 @@ def of_library(stack: Json, event: Json) -> Iterator[Json]:
 
 
 def _parts(event: Json, events: Sequence[Json]) -> Iterator[Json]:
-    main = next(other["path"] for other in events if other.get("name") == "cudnn")
+    main = loaded(events)["cudnn"]["path"]
     strays = [path for path in event["paths"] if os.path.dirname(path) != os.path.dirname(main)]
     if strays:
         yield found("cudnn-version-mismatch", f"Parts of two cuDNNs are loaded: {main} and {strays[0]}.")

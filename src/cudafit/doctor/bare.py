@@ -7,6 +7,7 @@ after the text of probe/ladder.py, whose `rung` and `driver` it uses.
 import ctypes
 import itertools
 import json
+import math
 import random
 import sys
 from typing import TYPE_CHECKING, Any, List, Tuple
@@ -99,7 +100,7 @@ def convolve(path: str, ordinal: int) -> "Facts":
     cuda("cuDevicePrimaryCtxRelease", device)
     errors = [abs(got - wanted) / max(map(abs, expected)) for got, wanted in zip(result, expected)]
     place = f"GPU:{ordinal}"
-    return {"error_rate": max(error if error == error else 1e9 for error in errors), "on": [place], "wanted": place}
+    return {"error_rate": max(1e9 if math.isnan(error) else error for error in errors), "on": [place], "wanted": place}
 
 
 def main(first: List[str], cudnn: str, major: str, ignored: List[str]) -> None:

@@ -70,6 +70,11 @@ class Redactor:
         return self.text(value) if isinstance(value, str) else value
 
 
+def redactor(variables: Dict[str, str]) -> Redactor:
+    """For this host, and a process with these variables."""
+    return Redactor(_accounts(), _hosts(), [value for name, value in variables.items() if _SECRET_NAME.search(name)])
+
+
 def make(examination: Json, variables: Dict[str, str]) -> Json:
     present = installed.present()
     of_interest = re.compile(r"nvidia|cuda|^libcu(dnn|blas)|^dkms|^linux-(image|headers)")
@@ -88,5 +93,4 @@ def make(examination: Json, variables: Dict[str, str]) -> Json:
         ],
         "kernel_log": devices.kernel_log().splitlines()[-200:],
     }
-    secrets = [value for name, value in variables.items() if _SECRET_NAME.search(name)]
-    return {"format": FORMAT, **Redactor(_accounts(), _hosts(), secrets)(whole)}
+    return {"format": FORMAT, **redactor(variables)(whole)}

@@ -1,8 +1,9 @@
 """Examining one Python environment, or the host's own libraries where there is none."""
 
+import re
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from .. import frameworks, versions
+from .. import frameworks, trust, versions
 from ..diagnose import computations, errors
 from ..diagnose import libraries as judged
 from ..diagnose.causes import found
@@ -10,13 +11,16 @@ from ..findings import Fault, Json
 from ..plan import needs
 from ..plan.hardware import Card
 from ..probe.run import Run
+from ..survey.accounts import UNPRIVILEGED
 from ..survey.devices import Devices
 from ..survey.environments import Environment
 from ..survey.host import Host
 from . import libraries, trials
+from .libraries import Library
 from .loader import Loader
 from .trials import Subject
 
+_LOADED_FROM = ("LD_LIBRARY_PATH", "LD_PRELOAD", "LD_AUDIT", "PYTHONPATH", "PYTHONHOME", "HOME")
 CHANNELS = (
     "The host is healthy: the convolution works {}. If a model still fails with 'No algorithm worked!', compare the "
     "channels of its images (grey has 1, RGB has 3) with its input shape."
@@ -105,10 +109,20 @@ def _run_framework(case: Case, subject: Subject, environment: Environment, resul
     return result._replace(proven=True)
 
 
+def _unprivileged(subject: Subject, environment: Optional[Environment], resolved: Dict[str, Library]) -> Subject:
+    """Root runs and loads nothing that a user can write. It takes the environment's owner for that, or nobody."""
+    named = [part for name in _LOADED_FROM for part in re.split("[:; ]", subject.variables.get(name, "")) if part]
+    named += [library.winner.path for library in resolved.values() if library.winner]
+    if subject.user != "root" or not ((environment and environment.exposure) or any(map(trust.exposure, named))):
+        return subject
+    return subject._replace(user=environment.owner if environment and environment.owner != "root" else UNPRIVILEGED)
+
+
 def examine(case: Case, subject: Subject, python: str, environment: Optional[Environment]) -> Examined:
     resolved = libraries.resolve(
         environment, Loader(python, subject.variables, case.cached, libraries.hooked(environment))
     )
+    subject = _unprivileged(subject, environment, resolved)
     told = list(libraries.findings(environment, resolved))
     build = environment.build if environment else None
     if environment and build:

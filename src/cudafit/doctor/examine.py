@@ -20,16 +20,18 @@ from .environment import Case, Examined
 from .trials import Subject
 
 
-def _targets(request: Request, host: Host, variables: Dict[str, str]) -> List[Tuple[str, Optional[Environment]]]:
+def _targets(
+    request: Request, host: Host, variables: Dict[str, str], only: Optional[str]
+) -> List[Tuple[str, Optional[Environment]]]:
     """The named environments; else the active one if it has a framework; else cudafit's stacks; else the active one."""
     named = [entry["python"] for entry in request.frameworks if isinstance(entry, dict)]
-    found = [environments.find(python, host.account) for python in named]
+    found = [environments.find(python, host.account, only) for python in named]
     if found:
         return found
     on_path = [shutil.which(name, path=variables.get("PATH")) for name in ("python", "python3")]
-    active = environments.find(next((path for path in on_path if path), "/usr/bin/python3"), host.account)
+    active = environments.find(next((path for path in on_path if path), "/usr/bin/python3"), host.account, only)
     stacks = [stack["python"] for stack in ledgers.visible_stacks(request.prefix, host.account.home)]
-    ours = [environments.find(python, host.account) for python in stacks if os.path.isfile(python)]
+    ours = [environments.find(python, host.account, only) for python in stacks if os.path.isfile(python)]
     return [active] if active[1] else ours or [active]
 
 
@@ -41,11 +43,6 @@ def _cards(host: Host, matrix: Json, told: List[Json]) -> List[Card]:
         except Fault as fault:
             told.append(warning("gpu-unsupported", fault.evidence, fault.fix, gpu=gpu.name))
     return cards
-
-
-def _user(host: Host, found: Optional[Environment]) -> str:
-    """Root runs nothing that a user can write, so for root such an environment is examined as its owner."""
-    return found.owner if host.account.name == "root" and found else host.account.name
 
 
 def _unexplained(host: Host, examined: Sequence[Examined], told: Sequence[Json]) -> List[Json]:
@@ -64,7 +61,9 @@ def _status(host: Host, examined: Sequence[Examined], told: Sequence[Json]) -> s
     return "unproven" if host.gpus or any(one.bare.devices() for one in examined) else "no-gpu"
 
 
-def examine(request: Request, matrix: Json, variables: Dict[str, str], quick: bool = False) -> Json:
+def examine(
+    request: Request, matrix: Json, variables: Dict[str, str], quick: bool = False, framework: Optional[str] = None
+) -> Json:
     """`variables` are those of the process that is to use the GPU."""
     host = survey.machine(request)._replace(apt_sources=packages.sources())
     told: List[Json] = []
@@ -72,8 +71,8 @@ def examine(request: Request, matrix: Json, variables: Dict[str, str], quick: bo
     case = Case(host, _cards(host, matrix, told), around, matrix, loader.cache(), quick)
     ignored = [pci_address(address) for address in request.ignore_gpus]
     examined = [
-        environment.examine(case, Subject(_user(host, found), variables, ignored, request.probe_timeout), python, found)
-        for python, found in _targets(request, host, variables)
+        environment.examine(case, Subject(host.account.name, variables, ignored, request.probe_timeout), python, found)
+        for python, found in _targets(request, host, variables, framework)
     ]
     # The first CUDA call may have loaded the module.
     host = (

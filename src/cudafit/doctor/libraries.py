@@ -9,7 +9,6 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 from .. import files, frameworks, paths, versions
 from ..diagnose.causes import found
 from ..findings import Json
-from ..plan.framework import HOOK
 from ..survey.environments import Environment
 from . import elf, loader
 from .loader import Copy, Loader
@@ -49,7 +48,9 @@ def impostor(soname: str, copy: Copy) -> str:
 def hooked(environment: Optional[Environment]) -> List[str]:
     """The directories from which cudafit's hook loads libraries ahead of everything else."""
     call = (
-        re.search(r"install\((['\"])(.*?)\1, \[(.*?)\]", files.read(environment.site + HOOK)) if environment else None
+        re.search(r"install\((['\"])(.*?)\1, \[(.*?)\]", files.read(environment.site + paths.HOOK))
+        if environment
+        else None
     )
     if not call:
         return []

@@ -88,6 +88,8 @@ def findings(
         yield from _loading(host)
         yield from driver.next_kernel(host)
         yield from _fabric(host, devices)
+    if devices.smi_hangs or host.smi_hangs:
+        yield driver.hanging_smi("warning" if host.gpu_users else "error")  # a GPU under full load is slow to answer
     if devices.denied and host.gpus and not offered:
         yield found("device-permission", f"{host.account.name} may not open {', '.join(devices.denied)}.")
     yield from _kernel_log(devices, works=offered == len(host.gpus))

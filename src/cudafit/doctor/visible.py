@@ -18,7 +18,7 @@ def parse(setting: str, count: int, uuids: Sequence[str] = ()) -> Tuple[List[str
     seen: List[str] = []
     by_uuid = setting.startswith(("GPU-", "MIG-"))
     for entry in setting.split(","):
-        number = re.match(r"\s*\+?(\d+)", entry)
+        number = re.match(r"\s*\+?0*([0-9]{1,30})", entry)
         if by_uuid and entry.startswith(setting[:4]):
             fitting = (
                 [uuid for uuid in uuids if uuid.startswith(entry)] if uuids and entry.startswith("GPU-") else [entry]

@@ -12,13 +12,12 @@ from ..doctor import machine
 from ..findings import FORMAT, Fault, Json
 from ..plan import hardware
 from ..request import Request
-from ..survey import devices, drift
+from ..survey import devices, drift, gpus
 from ..survey import host as survey
 from ..survey.host import Host
 from ..upgrade import schedulers
 
 OURS = "cudafit health: "
-_LISTING_TIMEOUT = 25  # Slurm ends the whole check after 60 seconds
 
 
 def _offered(host: Host) -> Tuple[Optional[int], List[Json]]:
@@ -26,11 +25,9 @@ def _offered(host: Host) -> Tuple[Optional[int], List[Json]]:
     program = devices.nvidia_smi()
     if not (program and host.gpus):
         return None, []
-    answer = process.run([program, "--query-gpu=pci.bus_id", "--format=csv,noheader"], _LISTING_TIMEOUT)
+    answer = process.run([program, "--query-gpu=pci.bus_id", "--format=csv,noheader"], gpus.SMI_TIMEOUT)
     if answer.status is None:
-        # A GPU under full load can be slow to answer.
-        evidence = f"nvidia-smi did not answer in {_LISTING_TIMEOUT} seconds."
-        return None, [causes.found("probe-timeout", evidence, severity="warning" if host.gpu_users else "error")]
+        return None, []
     lost = [gpu for gpu in host.gpus if gpu.address[-7:] not in answer.out.lower()]
     sound = host.driver.loaded and host.driver.loaded == host.driver.installed
     told = [
@@ -55,6 +52,7 @@ def examine(settings: Json) -> Json:
     told += driver.count(host, settings["gpu_count"])
     try:
         cards, around = hardware.identify(host.gpus, settings["matrix"]), devices.survey("root", bool(host.gpus))
+        around = around._replace(smi_hangs=offered is None and bool(host.gpus and devices.nvidia_smi()))
         told += machine.findings(
             host, cards, around, settings["matrix"], len(host.gpus) if offered is None else offered
         )

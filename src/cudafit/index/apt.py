@@ -4,9 +4,11 @@ import glob
 import os
 import re
 import shutil
+import time
 from typing import Dict, Iterator, List, Sequence, Tuple
 
-from .. import architectures, files, network, paths, process
+from .. import architectures, download, files, network, paths, process
+from ..diagnose import failures
 from ..findings import Fault, Unreachable
 from ..mirror import layout
 from ..request import Request
@@ -16,7 +18,10 @@ from .model import Change, Transaction
 _OF_INTEREST = re.compile(
     r"^Package: (?:[^\n]*(?:cuda|nvidia)|libcu|libnv|linux-headers|gcc-\d+\n|python3-apt\n).*?(?=\n\n|\Z)", re.M | re.S
 )
-_SIGNATURE = re.compile(r"NO_PUBKEY|BADSIG|EXPKEYSIG|GPG error|not signed|signature|Hash Sum mismatch", re.I)
+_SIGNATURE = re.compile(r"NO_PUBKEY|BADSIG|EXPKEYSIG|GPG error|not signed|signature", re.I)
+_PASSING = re.compile(
+    failures.MIRROR_IN_FLUX + r"| (429|5\d\d) |timed out|Connection failed|Error reading|Undetermined"
+)
 _SOURCES = """
 Dir::State::lists "{0}/lists";
 Dir::Cache::pkgcache "{0}/cache/pkgcache.bin";
@@ -31,8 +36,9 @@ Dir::Cache "{0}/cache";
 Dir::Log "{0}/cache";
 Dir::Etc::preferencesparts "{0}/preferences";
 APT::Get::List-Cleanup "false";
-Acquire::http::Timeout "30";
-Acquire::https::Timeout "30";
+Acquire::http::Timeout "{1}";
+Acquire::https::Timeout "{1}";
+Acquire::Retries "0";
 #clear APT::Update::Pre-Invoke;
 #clear APT::Update::Post-Invoke;
 #clear APT::Update::Post-Invoke-Success;
@@ -67,6 +73,7 @@ class Sandbox:
         self.host_lists = {
             "host-" + os.path.basename(path): files.read(path) for path in packages.source_files() if path != replaced
         }
+        self.lists: Dict[str, str] = {}  # those in force
         self.mirror = request.mirror_url
         self.origins: Dict[str, str] = {}  # of the mirror's directories
         for name, text in self.host_lists.items() if self.mirror else ():
@@ -76,7 +83,7 @@ class Sandbox:
             os.makedirs(f"{directory}/{name}", exist_ok=True)
         self.sources_settings = _SOURCES.format(directory) + _SNAPSHOT * bool(self.mirror) + _packages_alone()
         proxy = os.environ.get("https_proxy", "") if request.proxy else ""
-        settings = self.sources_settings + _CONFIGURATION.format(directory)
+        settings = self.sources_settings + _CONFIGURATION.format(directory, request.network_timeout)
         settings += network_settings(proxy, network.bundle() if request.ca_file else "")
         files.write(directory + "/apt.conf", settings, 0o600)
         for path in glob.glob("/etc/apt/preferences.d/*"):
@@ -84,10 +91,12 @@ class Sandbox:
                 files.write(f"{directory}/preferences/{os.path.basename(path)}", files.read(path))
 
     def _run(self, lists: Dict[str, str], program: str, *arguments: str) -> process.Result:
-        for path in glob.glob(self.directory + "/sources/*"):
-            os.unlink(path)
-        for name, text in lists.items():
-            files.write(f"{self.directory}/sources/{name}", text)
+        if lists != self.lists:  # apt rebuilds its cache whenever one of them is new
+            for path in glob.glob(self.directory + "/sources/*"):
+                os.unlink(path)
+            for name, text in lists.items():
+                files.write(f"{self.directory}/sources/{name}", text)
+            self.lists = dict(lists)
         return process.run([program, "-c", self.directory + "/apt.conf", *arguments], timeout=900)
 
     def reuse_host_lists(self) -> None:
@@ -111,14 +120,23 @@ class Sandbox:
         }
 
     def update(self, lists: Dict[str, str], fix: str) -> None:
-        result = self._run(lists, "apt-get", "update", "-q")
-        errors = _errors(result)
+        for attempt in range(1, download.ATTEMPTS + 1):
+            result = self._run(lists, "apt-get", "update", "-q", "-opkgCacheFile::Generate=false")
+            errors = _errors(result)
+            if not _PASSING.search(errors):
+                break
+            time.sleep(attempt % download.ATTEMPTS)
         if "Conflicting values" in errors:
             raise Fault(
                 "apt-source-conflict", f"apt's sources disagree: {errors}", "Remove the older of the two entries."
             )
+        if errors and shutil.disk_usage("/tmp").free < 1 << 20:  # which apt reports as a bad signature
+            raise Fault("disk-full", "/tmp is full, and apt needs it to check signatures.", "Free some space there.")
         if _SIGNATURE.search(errors):
             raise Fault("apt-key-invalid", f"apt does not trust a source: {errors}", fix)
+        known = failures.of_surroundings(f"apt cannot read a source: {errors}", result.out + result.err)
+        if known and known.cause != "source-unreachable":
+            raise known
         if errors or result.status != 0:
             raise Unreachable(f"apt cannot read a source: {errors or result.last_words()}", fix)
 
@@ -130,7 +148,7 @@ class Sandbox:
         for url, _, path in (line.partition(" ") for line in targets.out.splitlines()):
             text = process.run(["/usr/lib/apt/apt-helper", "cat-file", path]).out
             for match in _OF_INTEREST.finditer(text):
-                fields = next(packages.paragraphs(match.group()))
+                fields = next(packages.paragraphs(match.group()), {})
                 if fields.get("Architecture") in (architectures.debian(), "all"):
                     yield url, fields
 

@@ -41,12 +41,13 @@ class AptIndex(Packages):
         names = (keyring.FILE, "InRelease", "Packages")
         self.session.before_reading("nvidia", lambda: {"urls": [f"{self.origin.url}/{name}" for name in names]})
 
-    def _keyring(self) -> keyring.Keyring:
+    def _fetch_keyring(self) -> keyring.Keyring:
         origin = self.origin
+        return keyring.fetch(origin.url, origin.sha256, origin.fingerprint, self.session.directory())
+
+    def _keyring(self) -> keyring.Keyring:
         self._before_nvidia()
-        return self.session.once(
-            "keyring", lambda: keyring.fetch(origin.url, origin.sha256, origin.fingerprint, self.session.directory())
-        )
+        return self.session.once("keyring", self._fetch_keyring)
 
     def _nvidia_lists(self) -> Dict[str, str]:
         def update() -> Dict[str, str]:
@@ -91,7 +92,10 @@ class AptIndex(Packages):
 
     def keyring(self) -> Json:
         found = self._keyring()
-        if not self.origin.sha256 and all(fields.get("SHA256") != found.sha256 for fields in self._entries("nvidia")):
+        listed = [found.sha256] if self.origin.sha256 else [fields.get("SHA256") for fields in self._entries("nvidia")]
+        if found.sha256 not in listed:
+            found = self._fetch_keyring()  # a mirror may have been in the middle of replacing it
+        if found.sha256 not in listed:
             raise Fault("checksum-mismatch", f"The repository's signed index does not list {found.url}.", keyring.FIX)
         return {"url": found.url, "sha256": found.sha256, "size": found.size}
 

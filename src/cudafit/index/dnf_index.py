@@ -80,7 +80,7 @@ class DnfIndex(Packages):
             else:
                 download.save(release["url"], "dnf's repositories", file, release["sha256"])
             unpacked = subprocess.run(
-                ["rpm2archive", "-"], stdin=file, stdout=subprocess.PIPE, env=process.environment()
+                ["rpm2archive", "-"], stdin=file, stdout=subprocess.PIPE, env=process.environment(), check=False
             )
         if unpacked.returncode:
             raise Fault("no-source", f"{release['url']} cannot be unpacked.", "Install epel-release, and run again.")
@@ -118,7 +118,7 @@ class DnfIndex(Packages):
     def keyring(self) -> Json:
         self._texts("nvidia")
         url, origin = self._key_url(), self.origin
-        body = download.found(url, "cudafit_repo_url", download.fetch(url, "cudafit_repo_url")).body
+        body = download.found(url, "cudafit_repo_url", download.fetch(url, "cudafit_repo_url"))
         # NVIDIA's images check the file less its Version line, and so does the matrix.
         sums = [hashlib.sha256(data).hexdigest() for data in (body, re.sub(rb"(?m)^Version.*\n", b"", body))]
         if origin.sha256 not in ("", *sums):

@@ -2,8 +2,7 @@
 
 from typing import Any, List, Optional, Sequence
 
-from .. import download, versions
-from ..apply import tools
+from .. import download, tools, versions
 from ..findings import Json
 from ..plan.repository import Origin
 from ..request import Request

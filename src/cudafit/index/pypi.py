@@ -4,7 +4,7 @@ import html
 import json
 import re
 import urllib.parse
-from typing import IO, List, Optional
+from typing import IO, Any, List, Optional
 
 from .. import download, versions
 from ..findings import Json, Unreachable
@@ -33,20 +33,21 @@ def _from_html(page: str) -> List[Json]:
     return found
 
 
-def wheels(index_url: str, project: str) -> Optional[List[Wheel]]:
-    """A project's final Linux wheels that have a checksum, or None where the index does not know the project."""
-    answer = download.fetch(f"{index_url}/{project}/", SETTING, _ACCEPT)
-    if answer is None:
-        return None
-    page = answer.body.decode("utf-8", "replace")
+def _listed(answer: Any) -> List[Wheel]:
+    page = answer.read().decode("utf-8", "replace")
     found = []
     for file in json.loads(page)["files"] if page.lstrip().startswith("{") else _from_html(page):
         match = _WHEEL.fullmatch(file["filename"])
         if match and not file.get("yanked") and file["hashes"].get("sha256"):
-            url = urllib.parse.urljoin(answer.url, file["url"])
+            url = urllib.parse.urljoin(answer.geturl(), file["url"])
             runs_on = (match.group(3) or "", least_glibc(match.group(2)))
             found.append(Wheel(match.group(1), file.get("size") or 0, file["hashes"]["sha256"], url, *runs_on))
     return found
+
+
+def wheels(index_url: str, project: str) -> Optional[List[Wheel]]:
+    """A project's final Linux wheels that have a checksum, or None where the index does not know the project."""
+    return download.receive(f"{index_url}/{project}/", SETTING, _listed, lambda: _ACCEPT)
 
 
 def save(index_url: str, project: str, version: str, sha256: str, into: IO[bytes]) -> None:

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
-from .. import architectures, download
-from ..apply import tools
+from .. import architectures, download, tools
 from ..findings import Fault, Json, Unreachable
 from ..index import conda, pypi
 from ..request import Request
@@ -66,7 +65,7 @@ class Filler:
         """A repository names its server, or a list of them as text or as a metalink."""
         if origin["baseurl"] or not origin["list"].startswith("http"):
             return list(origin["baseurl"])
-        text = download.found(origin["list"], SETTING, download.fetch(origin["list"], SETTING)).body.decode()
+        text = download.found(origin["list"], SETTING, download.fetch(origin["list"], SETTING)).decode()
         urls = re.findall(r"(?m)(?:^|<url[^>]*>)(https?://[^\s<]+)", text)
         return [url.removesuffix("repodata/repomd.xml") for url in urls][:5]
 
@@ -144,7 +143,7 @@ class Filler:
             yield from (self._known_wheel(wheel["name"], wheel["sha256"]) for wheel in part["wheels"])
             for package in part.get("conda", []):
                 yield self._micromamba(architecture)
-                yield self._conda(next(one for one in self._channel(architecture) if one["file"] == package["file"]))
+                yield self._conda({one["file"]: one for one in self._channel(architecture)}[package["file"]])
         environment = stack["environment"]
         if not environment["ours"]:
             return

@@ -58,8 +58,7 @@ class _Catalogue(LiveIndex):
 
 
 def _check_served(request: Request, mark: str) -> None:
-    answer = download.fetch(f"{request.mirror_url}/{layout.MARK}", "cudafit_mirror_url")
-    if not answer or answer.body.decode("utf-8", "replace") != mark:
+    if download.fetch(f"{request.mirror_url}/{layout.MARK}", "cudafit_mirror_url") != mark.encode():
         evidence = f"{request.mirror_url} does not serve the directory {request.mirror_dir}."
         raise Fault("bad-request", evidence, "Let a web server serve it there, or change cudafit_mirror_dir.")
 

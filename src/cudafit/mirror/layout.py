@@ -5,7 +5,6 @@ nvidia/SYSTEM/ARCH/   simple/PROJECT/   conda/PLATFORM/   apt/SERVER/PATH/   rpm
 
 import io
 import re
-import urllib.parse
 from typing import Dict, Tuple
 
 from .. import architectures, files
@@ -22,8 +21,8 @@ def _without_login(address: str) -> str:
 
 
 def apt_directory(origin: str) -> str:
-    parts = urllib.parse.urlsplit(origin)
-    return f"apt/{parts.netloc.replace(':', '_')}{parts.path}".rstrip("/")
+    server, slash, path = re.split("[?#]", origin)[0].partition("://")[2].partition("/")
+    return f"apt/{server.replace(':', '_')}{slash}{path}".rstrip("/")
 
 
 def apt_sources(text: str, mirror: str) -> Tuple[str, Dict[str, str]]:

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from packaging import tags, utils
 
-from .. import architectures, files, versions
-from ..apply import tools
+from .. import architectures, files, tools, versions
 from ..findings import Fault, Json
 
 # The glibcs that uv can be told, beside 2.17.

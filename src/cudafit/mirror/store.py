@@ -1,7 +1,6 @@
 """The mirror's directory on the controller. Each host's worker fills it, and each file is fetched once for all."""
 
 import contextlib
-import fcntl
 import html
 import os
 import posixpath
@@ -10,7 +9,7 @@ import time
 import urllib.parse
 import zipfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -40,12 +39,9 @@ class Store:
                 files.write(str(self.root / layout.MARK), secrets.token_hex(16))
         self.mark = files.read(str(self.root / layout.MARK))
 
-    @contextlib.contextmanager
-    def _locked(self, name: str) -> Iterator[None]:
+    def _locked(self, name: str) -> contextlib.AbstractContextManager[None]:
         (self.work / "locks").mkdir(exist_ok=True)
-        with open(self.work / "locks" / name, "a") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
+        return files.locked(str(self.work / "locks" / name))
 
     def once(self, question: Any, ask: Callable[[], Any]) -> Any:
         """The first worker of this run to ask finds out, and the others wait for its answer."""
@@ -100,7 +96,7 @@ class Store:
                 files.remove(str(path))
                 return False
             path.parent.mkdir(parents=True, exist_ok=True)
-            files.write(str(path), answer.body)
+            files.write(str(path), answer)
             with open(path, "rb") as file:
                 self._note(path, download.sha256_of(file))
             return True

@@ -4,6 +4,7 @@ from typing import List
 
 from .. import edits, paths
 from ..findings import Fault, warning
+from . import resume
 from .draft import Cost, Draft, Lacking
 
 PACKAGE = "nvidia-container-toolkit"
@@ -32,6 +33,7 @@ def add(draft: Draft) -> None:
         cost = draft.accept("nvidia", specs, added)
     if edit_due:
         draft.ledger["edits"].setdefault(paths.DOCKER, None)
+    edit_due = edit_due or resume.was_cut(draft.before, "containers")
     if specs or edit_due:
         names = specs + [f"the nvidia runtime in {paths.DOCKER}"] * edit_due
         work = {"packages": draft.native(specs), "reload": host.docker_runs}

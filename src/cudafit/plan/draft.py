@@ -3,6 +3,7 @@
 import copy
 from typing import Any, Callable, Dict, List, NamedTuple, Optional, Sequence, Tuple, TypeVar
 
+from .. import saved
 from ..findings import Fault, Json, Unreachable, size, warning
 from ..index.model import Change, Index, Transaction
 from ..request import Request
@@ -88,7 +89,7 @@ class Draft:
     def pins(self, ledger: Json) -> Any:
         """What keeps the package manager at a ledger's choices."""
         if self.host.manager == "dnf":
-            return rpm_repository.pins(ledger, self.host, self.origin, self.matrix)
+            return rpm_repository.pins(ledger, self.host, self.origin, self.matrix, self.request.driver != "skip")
         return repository.pins(ledger, self.host, self.origin)
 
     def native(self, specs: Sequence[str]) -> List[str]:
@@ -174,7 +175,13 @@ class Draft:
                 )
             self.ledger["trees"].append(path)
 
+    def note_written(self, path: str, content: str) -> None:
+        """Any other content is someone's edit, of which saved.py keeps a copy."""
+        known = self.ledger["written"].setdefault(path, [])
+        known += {saved.digest(content.encode())} - set(known)
+
     def claim_file(self, path: str, content: str) -> List[Json]:
         """Record a file as ours. Returns it as a list of one if it has to be written."""
         self.ledger["files"].setdefault(path, None)
+        self.note_written(path, content)
         return [] if self.host.files.get(path) == content else [{"path": path, "content": content}]

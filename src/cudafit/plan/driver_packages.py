@@ -89,8 +89,9 @@ def _offer(scheme: Json, version: str, module: str, host: Host, debs: Dict[str, 
         return pattern.format(branch=versions.major(version), open="-open" * (module == "open"), kernel=kernel)
 
     # In rising order, so that the last revision of each package stays.
-    listed = sorted((versions.digits(at), name, at) for name in debs for at in debs[name] if "-pinning-" not in name)
-    family = {name: at for _, name, at in listed if versions.upstream(at) == version}
+    listed = [(name, at) for name in sorted(debs) for at in debs[name] if versions.upstream(at) == version]
+    listed.sort(key=lambda deb: versions.package_key(deb[1], host.manager))
+    family = {name: at for name, at in listed if "-pinning-" not in name}
     if scheme.get("module", module) != module or any(named(pattern) not in family for pattern in scheme["packages"]):
         return None
     packages = {named(pattern): family[named(pattern)] for pattern in scheme["packages"]}

@@ -10,7 +10,7 @@ from ..index.model import Deb
 from ..survey.driver import KERNEL_PACKAGE
 from ..survey.host import Host
 from ..survey.packages import DRIVER_PACKAGE
-from . import driver_packages, fabric, rpm_repository
+from . import driver_packages, fabric, resume, rpm_repository
 from .draft import GOES, Cost, Draft, Lacking
 from .driver import Decision
 from .driver_packages import Offer
@@ -150,9 +150,9 @@ def _find_dkms(draft: Draft) -> None:
         raise Fault("driver-missing", evidence, "Add or enable EPEL, and run again.", command)
 
 
-def _with_fabric_manager(offers: Iterator[Offer], debs: Sequence[Deb]) -> Iterator[Offer]:
+def _with_fabric_manager(offers: Iterator[Offer], debs: Sequence[Deb], host: Host) -> Iterator[Offer]:
     for offer in offers:
-        manager = fabric.matching(debs, offer.version)
+        manager = fabric.matching(debs, offer.version, host)
         if manager:
             yield offer._replace(packages={**offer.packages, **manager})
 
@@ -166,7 +166,7 @@ def _install(draft: Draft, decision: Decision) -> None:
         offers = driver_packages.offers(draft.index.debs(source), source, request, need, draft.host, draft.matrix)
         branch = f" {'in branch' if request.driver.isdigit() else 'at'} {request.driver}" * bool(request.branch)
         if draft.host.switches and not draft.host.container:
-            offers = _with_fabric_manager(offers, draft.index.debs(source))
+            offers = _with_fabric_manager(offers, draft.index.debs(source), draft.host)
             branch += " with its Fabric Manager"
         problems = []
         for offer in itertools.islice(offers, _ATTEMPTS):
@@ -214,9 +214,12 @@ def _mend(draft: Draft, record: Json) -> None:
     specs, added = draft.simulate(dict.fromkeys(lost, ""), record["source"], draft.ledger)
     if added.remove or any(DRIVER_PACKAGE.match(name) and name in host.packages for name in added.install):
         raise Lacking(f"restoring {', '.join(lost)} would change the rest of the driver")
+    was_cut = resume.was_cut(draft.before, "driver")
+    record["boot"] = host.boot if was_cut else record["boot"]  # a boot before the step's end does not count
     reboot = draft.request.reboot and not host.gpu_users and diagnose.awaits_boot(host, record["boot"] == host.boot)
-    if specs or reboot or host.files.get(paths.NOUVEAU) != NOUVEAU:
+    if specs or reboot or was_cut or host.files.get(paths.NOUVEAU) != NOUVEAU:
         reason = "it waits for a reboot" if reboot else "a part of it is gone or was changed"
+        reason = resume.REASON if was_cut else reason
         _add_step(draft, record, reason, specs, draft.accept(record["source"], specs, added))
 
 

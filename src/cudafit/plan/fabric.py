@@ -6,28 +6,35 @@ from typing import Dict, Sequence
 from .. import versions
 from ..findings import warning
 from ..index.model import Deb
-from .draft import Draft, Lacking
+from ..survey.host import Host
+from . import resume
+from .draft import Cost, Draft, Lacking
 
 # NVIDIA's and Ubuntu's names, with the branch up to 575, and that of the rpm until then.
 PACKAGE = re.compile(r"nvidia-fabric-?manager(-\d+)?")
 
 
-def matching(debs: Sequence[Deb], version: str) -> Dict[str, str]:
+def matching(debs: Sequence[Deb], version: str, host: Host) -> Dict[str, str]:
     """The one package for a driver, or none."""
     fitting = [deb for deb in debs if PACKAGE.fullmatch(deb.name) and versions.upstream(deb.version) == version]
     # Where a name with the branch remains beside the plain one, it is only a transition.
-    return dict(sorted(fitting, key=lambda deb: (-len(deb.name), versions.digits(deb.version)))[-1:])
+    return dict(sorted(fitting, key=lambda deb: (-len(deb.name), versions.package_key(deb.version, host.manager)))[-1:])
 
 
 def add(draft: Draft) -> None:
     """For a driver that stays. One that cudafit installs brings it along."""
     host = draft.host
     have = [Deb(name, package.version) for name, package in host.packages.items()]
-    if not host.switches or host.driver.origin != "package" or matching(have, host.driver.installed):
+    if not host.switches or host.driver.origin != "package":
+        return
+    start = host.driver.loaded == host.driver.installed
+    if matching(have, host.driver.installed, host):
+        if resume.was_cut(draft.before, "fabric"):
+            draft.step("fabric", "", ["its service"], resume.REASON, Cost(), packages=[], start=start)
         return
 
     def attempt(source: str, passed: str) -> None:
-        packages = matching(draft.index.debs(source), host.driver.installed)
+        packages = matching(draft.index.debs(source), host.driver.installed, host)
         if not packages:
             raise Lacking(f"{source} has none for driver {host.driver.installed}")
         record = {"source": source, "packages": packages}
@@ -36,7 +43,7 @@ def add(draft: Draft) -> None:
             raise Lacking(f"that of {source} would change other packages")
         draft.ledger["fabric"] = record
         reason = f"{passed}the host has NVSwitches and driver {host.driver.installed}"
-        work = {"packages": draft.native(specs), "start": host.driver.loaded == host.driver.installed}
+        work = {"packages": draft.native(specs), "start": start}
         draft.step("fabric", source, specs, reason, draft.accept(source, specs, added), **work)
 
     try:

@@ -12,7 +12,6 @@ from . import parts
 from .draft import Cost, Draft
 from .releases import Wanted
 
-HOOK = "/cudafit-preload.pth"
 # Rounded up from TensorFlow 2.16.1: its other wheels with ipykernel, uv and the bytecode, and a conda-forge Python.
 _DEPENDENCIES = {"download": 130_000_000, "disk": 650_000_000}
 _CONDA_PYTHON = {"download": 60_000_000, "disk": 300_000_000}
@@ -72,18 +71,17 @@ def describe(draft: Draft, wanted: Wanted, old: Optional[Json]) -> Json:
         environment = {"ours": False, "path": theirs.site, "site": theirs.site, "owner": theirs.owner}
     else:
         environment = _ours(draft, wanted, old["environment"] if old else None)
-    if draft.host.account.name == "root" and environment["owner"] != "root":
-        raise Fault(
-            "bad-request",
-            f"cudafit_user is root, and {environment['path']} belongs to {environment['owner']}.",
-            "Root runs nothing that a user can write. Name that user in cudafit_user.",
-        )
+    exposure = theirs.exposure if theirs else ""
+    if draft.host.account.name == "root" and (environment["owner"] != "root" or exposure):
+        why = exposure or f"{environment['path']} belongs to {environment['owner']}"
+        fix = "Root runs nothing that a user can write. Name that user in cudafit_user."
+        raise Fault("bad-request", f"cudafit_user is root, and {why}.", fix)
     hooked = not theirs or request.adopt or bool(old and old["hook"])
     if not hooked:
         evidence = f"{environment['path']} finds its CUDA libraries only in a shell that has sourced {home}/env.sh."
         fix = "For Jupyter, cron and batch jobs, set cudafit_adopt: true. That adds a small hook to the environment."
         draft.warn(warning("environment-not-adopted", evidence, fix, stack=needs.framework))
-    hook = {"path": f"{environment['site']}{HOOK}", "owner": environment["owner"]}
+    hook = {"path": f"{environment['site']}{paths.HOOK}", "owner": environment["owner"]}
     hook.update({"conda": theirs.conda} if theirs and theirs.conda else {})
     nothing = {"source": "", "packages": {}}
     return {

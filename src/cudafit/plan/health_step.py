@@ -6,6 +6,7 @@ from typing import List
 from .. import files, paths
 from ..findings import Fault, Json
 from ..survey.packages import DRIVER_PACKAGE
+from . import resume
 from .draft import Cost, Draft
 
 _UNATTENDED = f"""// Written by cudafit. Replacing a loaded driver breaks every new GPU job until a reboot.
@@ -38,7 +39,7 @@ _MATRIX_PARTS = ("generations", "pci_devices", "gpu_names", "cuda")
 
 
 def _guard(draft: Draft) -> List[Json]:
-    """dnf's locks cover a driver of cudafit's, against dnf-automatic too."""
+    """On a dnf host the version locks do this."""
     host = draft.host
     packaged = draft.ledger["driver"] or (host.driver.origin == "package" and host.gpus)
     if host.manager != "apt" or not packaged or host.vendor or draft.request.driver == "skip":
@@ -65,7 +66,8 @@ def add(draft: Draft) -> None:
         for path in (paths.HEALTH, paths.HEALTH_ENABLED, record["metrics"]):
             draft.ledger["files"].setdefault(path, None)
         whole = paths.HEALTH in host.files and paths.HEALTH_ENABLED in host.files
-        settings = wanted if due or not whole or record != draft.before["health"] else None
+        stale = record != draft.before["health"] or resume.was_cut(draft.before, "health")
+        settings = wanted if due or not whole or stale else None
         draft.ledger["health"] = record
         texts += due
     if texts or settings:

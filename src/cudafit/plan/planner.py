@@ -8,6 +8,7 @@ from ..diagnose import driver as diagnose
 from ..findings import FORMAT, Fault, Json, size, warning
 from ..index.model import Index
 from ..request import Request
+from ..stack import activation
 from ..survey.host import Host
 from . import (
     access,
@@ -24,6 +25,8 @@ from . import (
     removal,
     repository,
     repository_step,
+    resume,
+    settings_step,
     systems,
     toolkit,
     wsl,
@@ -35,6 +38,7 @@ from .releases import Wanted
 
 ORDER = (
     "repository",
+    "settings",
     "driver",
     "fabric",
     "toolkit",
@@ -58,11 +62,13 @@ class Outline(NamedTuple):
 
 def outline(request: Request, host: Host, ledger: Json, matrix: Json) -> Outline:
     """For a host that systems.settle has seen."""
+    if host.smi_hangs:
+        raise Fault.of(diagnose.hanging_smi())
     if request.require_gpu and not host.gpus and not host.container:
         fix = "Install or update the NVIDIA driver in Windows." if host.wsl else "Check `lspci -d 10de:`."
         raise Fault("gpu-missing", "cudafit_require_gpu is true, and the host has no NVIDIA GPU.", fix)
     for found in diagnose.count(host, request.gpu_count):
-        raise Fault(found["cause"], found["evidence"], found["fix"]["text"])
+        raise Fault.of(found)
     cards = hardware.identify(host.gpus, matrix)
     of_gpus = hardware.driver_need(cards, matrix)
     check = functools.partial(driver.check_stack, request, host, of_gpus)
@@ -128,7 +134,15 @@ def describe(request: Request, host: Host, ledger: Json, matrix: Json) -> Json:
     return _document(request, host, matrix, outline(request, host, ledger, matrix))
 
 
-def check_disk(draft: Draft) -> None:
+def check_places(draft: Draft) -> None:
+    """That the plan's places are safe, can hold programs, and have room."""
+    if draft.host.exposure and draft.ledger["stacks"]:
+        evidence = f"Root would write, and later run, files that are not safe from other users: {draft.host.exposure}."
+        fix = "Let root alone write there, choose another cudafit_prefix, or set cudafit_scope: user."
+        raise Fault("bad-request", evidence, fix)
+    if draft.host.noexec and draft.ledger["stacks"]:
+        evidence = f"{draft.request.prefix} is on a file system that is mounted noexec, so no library would load."
+        raise Fault("bad-request", evidence, "Choose another cudafit_prefix.")
     disks = draft.host.disks
     needed: Dict[str, int] = {}
     for step in draft.steps:
@@ -159,53 +173,29 @@ def add_stacks(draft: Draft, stacks: Sequence[Wanted]) -> List[Json]:
         framework.add(draft, stack, wanted, old)
         for tree in paths.stack_trees(draft.request.prefix, stack):
             draft.claim_tree(tree)
+        for path, text in activation.texts(stack).items():
+            draft.note_written(path, text)
         made.append(stack)
         draft.ledger["stacks"] = made + [other for name, other in recorded.items() if name not in names[: len(made)]]
     return made
 
 
-def work_of(draft: Draft) -> Dict[str, Json]:
-    """Each role's part. The stacks' steps of one component hold lists alone, and are joined."""
-    work: Dict[str, Json] = {}
-    for step in draft.steps:
-        part = work.setdefault(step["component"], {})
-        for name, value in {**step["work"], "summary": [step["summary"]]}.items():
-            part[name] = part[name] + value if name in part else value
-    for part in work.values():
-        part["access"] = access.of(draft.request, draft.host)
-    if "toolkit" in work:
-        work["toolkit"]["cuda_link"] = draft.host.cuda_link
-    return work
+def _installed(draft: Draft, stacks: Sequence[Wanted]) -> List[Json]:
+    """The stacks to prove, in a run that is to install none."""
+    recorded = {stack["name"]: stack for stack in draft.before["stacks"]}
+    missing = [wanted.name for wanted in stacks if wanted.name not in recorded]
+    if missing and draft.request.verify != "never":
+        raise Fault(
+            "bad-request", f"{missing[0]} cannot be proven, as it is not installed.", "Add the part or tag stacks."
+        )
+    return [recorded[wanted.name] for wanted in stacks if wanted.name in recorded]
 
 
-def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index) -> Json:
-    """The public document, with `work` (each role's part) and `ledger` (what to record first, if anything)."""
-    host = systems.settle(request, host, matrix)
-    found = outline(request, host, ledger, matrix)
-    driver.check_present(request, host, found.driver.need)
-    if ledger["stacks"] and ledger["prefix"] != request.prefix:
-        evidence = f"This host has its stacks under {ledger['prefix']}, and cudafit_prefix is {request.prefix}."
-        raise Fault("bad-request", evidence, f"Set cudafit_prefix to {ledger['prefix']}, or uninstall first.")
-    draft = Draft(request, host, ledger, matrix, index)
-    deferred = driver_step.add(draft, found.driver)
-    if found.driver.action == "keep" and not any(step["component"] == "driver" for step in draft.steps):
-        fabric.add(draft)
-    stacks = add_stacks(draft, found.stacks)
-    containers.add(draft)
-    health_step.add(draft)
-    pruned = {"stacks": stacks, "containers": draft.ledger["containers"] if request.containers else None}
-    pruned["health"] = draft.ledger["health"] if request.health else None
-    staying = pruned if request.prune else {}
-    profile_step.add(draft, {**draft.ledger, **staying}["stacks"])
-    repository_step.add(draft, {**draft.ledger, **staying})
-    moves_link = any(step["component"] == "toolkit" and step["source"] == "nvidia" for step in draft.steps)
-    if moves_link and host.cuda_link:
-        draft.ledger["cuda_link"] = ledger["cuda_link"] or host.cuda_link
-
-    kept = {**draft.ledger, **staying}
+def _add_removal(draft: Draft, kept: Json) -> None:
+    request, host = draft.request, draft.host
     going = removal.plan(draft.ledger, kept, host, thorough=request.prune)
     if removal.items(going) or draft.ledger["retired"] or going["stacks"]:
-        reason = "cudafit_prune is true" if request.prune else "the profile has changed"
+        reason = "cudafit_prune is true" if request.prune else "it is no longer asked for"
         draft.step(
             "removal",
             "",
@@ -218,7 +208,57 @@ def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index)
             health=bool(kept["health"]),
         )
         draft.findings += removal.left_behind(going)
-    check_disk(draft)
+
+
+def work_of(draft: Draft) -> Dict[str, Json]:
+    """Each role's part. The stacks' steps of one component hold lists alone, and are joined."""
+    work: Dict[str, Json] = {}
+    for step in draft.steps:
+        part = work.setdefault(step["component"], {})
+        for name, value in {**step["work"], "summary": [step["summary"]]}.items():
+            part[name] = part[name] + value if name in part else value
+    for part in work.values():
+        part["access"] = access.of(draft.request, draft.host)
+    if "toolkit" in work:
+        work["toolkit"]["cuda_link"] = resume.cuda_link(draft.before, draft.host)
+        if "cudnn" in work:  # one transaction, as it was simulated, which spares apt a start
+            work["toolkit"]["packages"] = work["toolkit"]["packages"] + work["cudnn"]["packages"]
+            work["cudnn"]["packages"] = []
+    return work
+
+
+def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index) -> Json:
+    """The public document, with `work` (each role's part) and `ledger` (what to record first, if anything)."""
+    host = systems.settle(request, host, matrix)
+    found = outline(request, host, ledger, matrix)
+    driver.check_present(request, host, found.driver.need)
+    if ledger["stacks"] and ledger["prefix"] != request.prefix:
+        evidence = f"This host has its stacks under {ledger['prefix']}, and cudafit_prefix is {request.prefix}."
+        raise Fault("bad-request", evidence, f"Set cudafit_prefix to {ledger['prefix']}, or uninstall first.")
+    draft = Draft(request, host, resume.as_it_is(ledger, host), matrix, index)
+    deferred = driver_step.add(draft, found.driver)
+    if found.driver.action == "keep" and not any(step["component"] == "driver" for step in draft.steps):
+        fabric.add(draft)
+    stacks = (add_stacks if "stacks" in request.parts else _installed)(draft, found.stacks)
+    if resume.was_cut(ledger, "toolkit") and resume.cuda_link(ledger, host) != host.cuda_link:
+        draft.step("toolkit", "", [paths.CUDA_LINK], resume.REASON, Cost(), packages=[], wheels=[], conda=[])
+    for step in (settings_step, containers, health_step) if "driver" in request.parts else ():
+        step.add(draft)
+    pruned = {"stacks": stacks, "containers": draft.ledger["containers"] if request.containers else None}
+    pruned["health"] = draft.ledger["health"] if request.health else None
+    staying = pruned if request.prune else {}
+    if "stacks" in request.parts:
+        profile_step.add(draft, {**draft.ledger, **staying}["stacks"])
+    repository_step.add(draft, {**draft.ledger, **staying})
+    moves_link = any(step["component"] == "toolkit" and step["source"] == "nvidia" for step in draft.steps)
+    if moves_link and host.cuda_link:
+        draft.ledger["cuda_link"] = ledger["cuda_link"] or host.cuda_link
+
+    _add_removal(draft, {**draft.ledger, **staying})
+    check_places(draft)
+    if draft.steps and request.scope == "system":
+        begun = [step["component"] for step in draft.steps]
+        draft.ledger["unfinished"] = resume.record(ledger, draft.ledger, host, begun)
 
     document = _document(request, host, matrix, found)
     if draft.ledger["driver"] and any(step["component"] == "driver" for step in draft.steps):

@@ -3,8 +3,8 @@
 from typing import Optional, Sequence
 
 from .. import frameworks, paths, profile, shells
-from ..apply import activation
 from ..findings import Fault, Json
+from ..stack import activation
 from .draft import Cost, Draft
 
 

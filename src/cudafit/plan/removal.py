@@ -1,5 +1,6 @@
 """What goes when the ledger is cut down to some of its records: all of it for uninstall, less for a prune."""
 
+import os
 from typing import Dict, Iterable, List, Sequence, Set
 
 from .. import edits, paths
@@ -7,7 +8,7 @@ from ..findings import Json, warning
 from ..survey import rpm
 from ..survey.host import Host
 from ..survey.packages import Package
-from . import repository, rpm_repository
+from . import repository, resume, rpm_repository
 
 
 def _is_key(package: str) -> bool:
@@ -20,7 +21,8 @@ def _packages_of(ledger: Json) -> Set[str]:
     names.update([repository.KEYRING_PACKAGE] if ledger["repository"] else [])
     names.update([ledger["local_repo"]["package"]] if ledger["local_repo"] else [])
     helpers = {"python3-apt", rpm_repository.LOCK_PLUGIN, *filter(_is_key, ledger["packages"])}
-    return names | (helpers if names else set()) | ({rpm_repository.EPEL} if ledger["driver"] else set())
+    locks = {rpm_repository.LOCK_PLUGIN} if ledger["stacks"] and paths.LOCKS in ledger["edits"] else set()
+    return names | locks | (helpers if names else set()) | ({rpm_repository.EPEL} if ledger["driver"] else set())
 
 
 def _is_wanted(path: str, kept: Json) -> bool:
@@ -30,6 +32,8 @@ def _is_wanted(path: str, kept: Json) -> bool:
         return bool(kept["driver"] or kept["stacks"])
     if path in paths.HEALTH_FILES or path.endswith("/cudafit.prom"):
         return bool(kept["health"]) and path in (*paths.HEALTH_FILES, kept["health"]["metrics"])
+    if path in (paths.MODULE_PARAMETERS, paths.PERSISTENCE):
+        return path in kept["settings"]
     if path in (paths.NOUVEAU, paths.STREAM):
         return bool(kept["driver"])
     if path.startswith("/etc/apt/sources.list.d/") or path in (paths.RPM_REPOSITORY, paths.RPM_KEY):
@@ -104,27 +108,29 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
     hooks_kept = [stack["hook"] for stack in kept["stacks"]]
     profiles = [item["profile"] for item in ledger["retired"]] + [ledger["profile"]] * (kept["profile"] is None)
     going = packages["purge"] + packages["remove"]
-    toolkit_goes = any(name.startswith("cuda-") for name in going)
+    toolkit_goes = any(name.startswith("cuda-") for name in going) or resume.was_cut(ledger, "removal")
     return {
         **packages,
         "files": texts,
         "trees": trees,
         "directories": ledger["directories"],
         "aside": [],
+        "ldconfig": False,
         "timer": paths.HEALTH_TIMER in texts and host.systemd and paths.HEALTH_TIMER in host.files,
+        "units": host.systemd and bool({paths.HEALTH_TIMER, paths.PERSISTENCE} & set(texts)),
         "edits": [path for path in sorted(ledger["edits"]) if not edited[path]],
         "reload": host.docker_runs and paths.DOCKER in ledger["edits"] and not edited[paths.DOCKER],
         "hooks": [
             s["hook"] for s in stacks if s["hook"] and not s["environment"]["ours"] and s["hook"] not in hooks_kept
         ],
         "logins": [record for record in profiles if record and record["login"] and record != kept["profile"]],
-        "cuda_link": host.cuda_link if toolkit_goes and ledger["cuda_link"] else None,
-        "initramfs": paths.NOUVEAU in texts and host.has_initramfs,
+        "cuda_link": resume.cuda_link(ledger, host) if toolkit_goes and ledger["cuda_link"] else None,
+        "initramfs": bool({paths.NOUVEAU, paths.MODULE_PARAMETERS} & set(texts)) and host.has_initramfs,
         "disk": sum(host.packages[name].disk for name in going if name in host.packages),
         "stacks": [stack["name"] for stack in stacks],
         "records": [
             name
-            for name in ("driver", "repository", "local_repo", "profile", "containers", "fabric", "health")
+            for name in ("driver", "repository", "local_repo", "profile", "containers", "fabric", "health", "settings")
             if ledger[name] and not kept[name]
         ],
     }
@@ -161,10 +167,15 @@ def left_behind(work: Json) -> Sequence[Json]:
     ]
 
 
+def moves_library(moves: Sequence[Json]) -> bool:
+    """One that the loader's cache may know."""
+    return any(".so" in os.path.basename(move["path"]) and move["owner"] == "root" for move in moves)
+
+
 def uninstall(ledger: Json, host: Host) -> Json:
     """The plan that undoes a ledger. A driver that is in use, or that replaced the admin's, stays with its source."""
     kept: Json = {**ledger, "stacks": [], "driver": None, "repository": None, "local_repo": None, "profile": None}
-    kept.update(containers=None, health=None, fabric=ledger["fabric"] if host.gpu_users else None)
+    kept.update(settings=[], containers=None, health=None, fabric=ledger["fabric"] if host.gpu_users else None)
     driver, findings, status = ledger["driver"], [], "absent"
     if driver and (driver["replaced"] or host.gpu_users):
         kept.update(driver=driver, repository=ledger["repository"] if driver["source"] == "nvidia" else None)
@@ -185,5 +196,9 @@ def uninstall(ledger: Json, host: Host) -> Json:
         kept["repository"] = ledger["repository"]
         evidence = f"NVIDIA's container toolkit stays: {paths.DOCKER} now makes it the default, or has settings for it."
         findings.append(warning("package-kept", evidence, "Take those out, and run the uninstall again."))
-    work = {**plan(ledger, kept, host, thorough=True), "aside": ledger["aside"]}
+    work = {
+        **plan(ledger, kept, host, thorough=True),
+        "aside": ledger["aside"],
+        "ldconfig": moves_library(ledger["aside"]),
+    }
     return {"outcome": {"status": status}, "removal": work, "findings": findings + list(left_behind(work))}

@@ -5,6 +5,7 @@ from typing import List, Optional
 
 from .. import files, paths
 from ..findings import Json
+from ..request import NVIDIA_REPOS
 from . import repository, rpm_repository
 from .draft import Cost, Draft
 
@@ -35,7 +36,7 @@ def _local_repo(draft: Draft) -> Optional[Json]:
     }
 
 
-def _record(draft: Draft) -> Json:
+def record(draft: Draft) -> Json:
     return {name: getattr(draft.origin, name) for name in ("url", "managed", "sha256", "fingerprint")}
 
 
@@ -43,7 +44,7 @@ def _add_for_dnf(draft: Draft, kept: Json) -> None:
     origin, ledger, pins = draft.origin, draft.ledger, draft.pins(kept)
     texts: List[Json] = []
     if repository.is_used(kept) or ledger["repository"]:
-        old, ledger["repository"] = ledger["repository"] or {}, _record(draft)
+        old, ledger["repository"] = ledger["repository"] or {}, record(draft)
         if origin.managed:
             same = all(old.get(name) == value for name, value in ledger["repository"].items())
             key = ledger["repository"]["key"] = old["key"] if same else draft.index.keyring()
@@ -76,21 +77,25 @@ def add(draft: Draft, kept: Json) -> None:
 def _add_for_apt(draft: Draft, kept: Json) -> None:
     origin, ledger = draft.origin, draft.ledger
     keyring = None
+    first: List[Json] = []
     texts: List[Json] = []
     if repository.is_used(kept) or ledger["repository"]:
-        ledger["repository"] = _record(draft)
+        ledger["repository"] = record(draft)
         if origin.managed:
             texts += draft.claim_file(origin.list_path, repository.list_line(origin.url))
             if not origin.has_keyring:
                 keyring = {**draft.index.keyring(), "path": f"{paths.DOWNLOADS}/{repository.KEYRING_PACKAGE}.deb"}
                 draft.claim(repository.KEYRING_PACKAGE, True)
+                own = repository.list_line(f"{NVIDIA_REPOS}/{repository.place(draft.host, draft.matrix)}")
+                draft.note_written(origin.list_path, own)
                 # The package brings a list that names NVIDIA's own address, whatever was there.
                 texts = [{"path": origin.list_path, "content": repository.list_line(origin.url)}]
             elif texts:
                 draft.index.debs("nvidia")  # a new address must answer before apt is pointed at it
     pins = repository.pins(kept, draft.host, origin)
     if pins or paths.PINS in ledger["files"]:
-        texts += draft.claim_file(paths.PINS, pins)
+        first = draft.claim_file(paths.PINS, pins)
+        texts += first
     local = _local_repo(draft)
     refresh = bool(draft.specs or keyring or any(text["path"] == origin.list_path for text in texts))
     if not (texts or refresh):
@@ -110,7 +115,8 @@ def _add_for_apt(draft: Draft, kept: Json) -> None:
             **_NO_WORK,
             "keyring": keyring,
             "local_repo": local,
-            "files": texts,
+            "first_files": first if keyring else [],
+            "files": [text for text in texts if not (keyring and text in first)],
             "refresh": refresh and not draft.request.mirror_url,
         },
     )

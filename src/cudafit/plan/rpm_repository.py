@@ -5,6 +5,7 @@ from typing import Dict, List
 from .. import paths, versions
 from ..findings import Json
 from ..survey.host import Host
+from ..survey.packages import DRIVER_PACKAGE
 from .repository import CUDNN_PACKAGE, Origin, is_used
 
 ID = "cudafit-nvidia"
@@ -33,7 +34,7 @@ def stream_text(stream: str) -> str:
     return f"[nvidia-driver]\nname=nvidia-driver\nstream={stream}\nprofiles=\nstate=enabled\n"
 
 
-def _locks(ledger: Json, host: Host, source: Origin) -> List[str]:
+def _locks(ledger: Json, host: Host, source: Origin, guard: bool) -> List[str]:
     added = source.managed and bool(ledger["repository"] or is_used(ledger))
     held: Dict[str, str] = {
         name: package.version for name, package in host.packages.items() if added and CUDNN_PACKAGE.fullmatch(name)
@@ -41,14 +42,18 @@ def _locks(ledger: Json, host: Host, source: Origin) -> List[str]:
     for stack in ledger["stacks"]:
         held.update(stack["cudnn"]["packages"])
     held.update(ledger["driver"]["pins"] if ledger["driver"] else {})
+    if guard and "dnf-automatic" in host.packages and not host.vendor and not ledger["driver"]:
+        # It would replace the admin's driver while that is loaded.
+        parts = {name: package.version for name, package in host.packages.items() if DRIVER_PACKAGE.match(name)}
+        held.update({name: at for name, at in parts.items() if versions.upstream(at) == host.driver.installed})
     held.update(ledger["fabric"]["packages"] if ledger["fabric"] else {})
     return [f"{name}-{'0:' * (':' not in version)}{version}.*" for name, version in sorted(held.items())]
 
 
-def pins(ledger: Json, host: Host, source: Origin, matrix: Json) -> Json:
+def pins(ledger: Json, host: Host, source: Origin, matrix: Json, guard: bool) -> Json:
     """The text of our `repository`, the `stream` of the driver's module, and the `locks`."""
     driver, stream = ledger["driver"], ""
     if _has_driver(ledger) and matrix["systems"][host.system].get("streams"):
         stream = f"{versions.major(driver['version'])}-{'open' if driver['module'] == 'open' else 'dkms'}"
     text = repository_text(source.url, _has_driver(ledger))
-    return {"repository": text, "stream": stream, "locks": _locks(ledger, host, source)}
+    return {"repository": text, "stream": stream, "locks": _locks(ledger, host, source, guard)}

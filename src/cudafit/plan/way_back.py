@@ -9,15 +9,18 @@ from ..survey.host import Host
 
 def of(host: Host, ledger: Json, plan: Json) -> Optional[Json]:
     """The fields to replace in the request. None for a host that has no stack to go back to."""
-    if not ledger["stacks"]:
+    cut = ledger["unfinished"]
+    stacks = [stack for stack in ledger["stacks"] if not cut or stack["name"] in cut["stacks"]]
+    if not stacks:
         return None
     replaces_driver = plan["driver"]["action"] == "install" and host.driver.origin == "package"
+    earlier = cut["driver"]["version"] if cut and cut["driver"] not in (None, ledger["driver"]) else "skip"
     return {
-        "frameworks": [ledgers.entry_of(stack) for stack in ledger["stacks"]],
+        "frameworks": [ledgers.entry_of(stack) for stack in stacks],
         "packages": [],
         "source": "auto",
         "prune": True,
         "containers": bool(ledger["containers"]),
-        "driver": host.driver.installed if replaces_driver else "skip",
+        "driver": host.driver.installed if replaces_driver else earlier,
         "driver_source": ledger["driver"]["source"] if ledger["driver"] else "auto",
     }

@@ -23,7 +23,7 @@ def linux_driver(host: Host, severity: str) -> Iterator[Json]:
 
 def windows_driver(host: Host) -> Iterator[Json]:
     """A driver that is there and too old for a framework is refused with that framework."""
-    if host.wsl_gpu and not host.gpus:
+    if host.wsl_gpu and not host.gpus and not host.smi_hangs:
         evidence = "Windows shares a GPU with WSL, and no NVIDIA driver for it."
         fix = "If that GPU is NVIDIA's, its Windows driver is missing or too old for WSL. Install the current one."
         yield found("driver-too-old", evidence, fix, severity="warning")

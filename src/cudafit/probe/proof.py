@@ -63,7 +63,10 @@ def fingerprint(request: Request, host: Host, stacks: Sequence[Json]) -> str:
 
 def reusable(request: Request, host: Host, stacks: Sequence[Json]) -> Optional[Json]:
     stored = files.read_json(paths.state(request).proof)
-    if request.verify != "auto" or not stored or stored.get("fingerprint") != fingerprint(request, host, stacks):
+    # In a home that is closed to root, no change would be seen.
+    if request.verify != "auto" or host.account.closed or not isinstance(stored, dict):
+        return None
+    if stored.get("fingerprint") != fingerprint(request, host, stacks):
         return None
     result: Json = stored["result"]
     return {**result, "stacks": [{**stack, "proof": {**stack["proof"], "reused": True}} for stack in result["stacks"]]}

@@ -1,8 +1,10 @@
 """What one start of the probe reported."""
 
+import contextlib
 import json
 from typing import List, NamedTuple, Optional, Sequence
 
+from .. import files
 from ..findings import Json
 from ..process import Result
 from .ladder import MARK
@@ -41,5 +43,9 @@ class Run(NamedTuple):
 
 def run_of(result: Result) -> Run:
     """Login scripts print what they like, so only marked lines count."""
-    marked = (line for line in result.out.splitlines() if line.startswith(MARK) and line.endswith("}"))
-    return Run([json.loads(line[len(MARK) :]) for line in marked], result.status, result.err[-4000:])
+    events = []
+    for line in (line for line in result.out.splitlines() if line.startswith(MARK)):
+        with contextlib.suppress(*files.MALFORMED):  # a crash or another thread's output has torn it
+            event = json.loads(line[len(MARK) :])
+            events.append({**event, **{name: event[name] for name in ("rung", "subject", "state")}})
+    return Run(events, result.status, result.err[-4000:])

@@ -13,7 +13,7 @@ from .. import frameworks, paths, process, versions
 from ..findings import Fault, Json
 from ..frameworks.base import Framework
 from ..request import Request
-from ..survey import devices
+from ..survey import devices, gpus
 from ..survey.accounts import Account
 from ..survey.gpus import pci_address
 from . import ladder
@@ -29,16 +29,11 @@ def _login(account: Account) -> Dict[str, str]:
     return {**names, "SHELL": shell, "PATH": "/usr/local/bin:/usr/bin:/bin", "LANG": "C.UTF-8"}
 
 
-def _home(variables: Dict[str, str]) -> str:
-    """Where a login starts, which its files may rely on."""
-    return variables["HOME"] if os.path.isdir(variables["HOME"]) else "/"
-
-
 def login_variables(account: Account) -> Dict[str, str]:
     """The account's variables after its login files. Those print what they like, so a mark comes first."""
     start_from = _login(account)
     script = f"printf '%s' {shlex.quote(ladder.MARK)}; exec /usr/bin/env -0"
-    result = process.run([start_from["SHELL"], "-l", "-c", script], 60, start_from, account.name, _home(start_from))
+    result = process.run([start_from["SHELL"], "-l", "-c", script], 60, start_from, account.name, start_from["HOME"])
     if ladder.MARK not in result.out:
         evidence = f"The login shell of {account.name} does not finish: {result.last_words() or 'it hangs or exits'}."
         raise Fault("probe-failed", evidence, "Mend that account's login files, or name another cudafit_user.")
@@ -66,7 +61,7 @@ def start(
         if after_login is not None:
             script = [*after_login, f"cd {shlex.quote(scratch)}", "exec " + " ".join(map(shlex.quote, command))]
             command = [variables["SHELL"], "-l", "-c", "\n".join(script)]
-        result = process.run(command, timeout, variables, user, scratch if after_login is None else _home(variables))
+        result = process.run(command, timeout, variables, user, scratch if after_login is None else variables["HOME"])
     return run_of(result)._replace(title=framework.title)
 
 
@@ -95,5 +90,7 @@ def run_everywhere(stack: Json, account: Account, request: Request) -> List[Run]
     first, program = run(stack, account, request), devices.nvidia_smi()
     if not program or not first.devices() or first.done("driver")["visible"] is not None:
         return [first]
-    slices = mig_devices(process.run([program, "-L"], timeout=30, user=account.name).out)
-    return [run(stack, account, request, device) for device in slices] or [first]
+    listing = process.run([program, "-L"], timeout=gpus.SMI_TIMEOUT, user=account.name)
+    if listing.status is None:
+        return [first._replace(events=[{"rung": "slices", "subject": None, "state": "hung"}, *first.events])]
+    return [run(stack, account, request, device) for device in mig_devices(listing.out)] or [first]

@@ -8,11 +8,12 @@ from typing import Dict, Sequence
 
 from .. import files, lease
 from .. import ledger as ledgers
+from ..apply.aside import is_halfway
 from ..doctor import examine
 from ..findings import Fault, Json
 from ..index.live import LiveIndex
 from ..index.session import Session
-from ..plan import repository, systems
+from ..plan import repository, resume, systems
 from ..plan.draft import Lacking
 from ..probe import runner
 from ..request import Request
@@ -42,7 +43,7 @@ def _place(path: str) -> Place:
     directory, name = os.path.split(path)
     # ldconfig takes no file that starts so, and apt ignores one that ends so.
     names = (f"{directory}/cudafit-aside.{name}{f'.{number}' * bool(number)}.bak" for number in itertools.count())
-    aside = next(candidate for candidate in names if not os.path.lexists(candidate))
+    aside = next(candidate for candidate in names if not os.path.lexists(candidate) or is_halfway(path, candidate))
     owner = pwd.getpwuid(os.stat(directory).st_uid).pw_name
     if path.startswith("/etc/apt/"):
         return Place(owner, aside, files.read_bytes(path))
@@ -58,10 +59,11 @@ def first_stage(request: Request, matrix: Json) -> Json:
     if request.scope == "user":
         fix = "Run site.yml again, which mends whatever of your own stacks is damaged. The doctor works without root."
         raise Fault("bad-request", "A repair changes the system, and cudafit_scope is user.", fix)
-    host, ledger = systems.settle(request, survey.machine(request), matrix), ledgers.load()
+    host = systems.settle(request, survey.machine(request)._replace(cuda_link=survey.cuda_link()), matrix)
+    ledger = ledgers.load()
     found = outcome(request, matrix)
     made = plan.first_stage(found["findings"], _places(found["findings"]), request, host, ledger, matrix)
-    due = bool(made["steps"])
+    due = bool(made["steps"] or resume.was_cut(ledger, plan.REPAIR))
     known = {
         "gpus": found["gpus"],
         "stacks": [],

@@ -11,12 +11,13 @@ from typing import Dict, List, NamedTuple, Sequence
 from .. import ledger as ledgers
 from ..findings import Json, warning
 from ..index.model import Index
-from ..plan import access, driver_packages, planner, repository_step
+from ..plan import access, driver_packages, planner, removal, repository_step, resume
 from ..plan.draft import Draft
 from ..request import REPAIRING, Request
 from ..survey.host import Host
 from . import edits
 
+REPAIR = "repair"
 _LIBRARY_CAUSES = (
     "library-impostor",
     "library-missing",
@@ -113,7 +114,7 @@ def first_stage(
     repo = matrix["systems"][host.system].get("repo")
     work = {
         "moves": moves,
-        "ldconfig": any(".so" in os.path.basename(move["path"]) and move["owner"] == "root" for move in moves),
+        "ldconfig": removal.moves_library(moves),
         "dpkg": "dpkg-interrupted" in by_cause,
         "keyring": any(
             item["cause"] == "apt-key-invalid" and f"/{repo}/" in item.get("source", {}).get("url", "")
@@ -121,6 +122,9 @@ def first_stage(
         ),
         "kernel": host.kernel if "module-build-failed" in by_cause and "dkms" in host.packages else "",
     }
+    # Once a file is moved aside, the doctor no longer finds what was still to be done about it.
+    work.update({name: True for name in ("ldconfig", "keyring") if resume.was_cut(ledger, f"{REPAIR} {name}")})
+    by_cause.setdefault("apt-key-invalid", resume.REASON)
     later = {
         "dpkg": ("dpkg-interrupted", "dpkg --configure -a"),
         "keyring": ("apt-key-invalid", "cuda-keyring, with its source list and cudafit's pins"),
@@ -130,7 +134,10 @@ def first_stage(
     for python in (python for python in needy(findings) if _may_write(python, request, ledger)):
         why = next(item["evidence"] for item in findings if item.get("python") == python)
         steps.append(_step("libraries", f"a CUDA and a cuDNN that fit, for {python}, if it still lacks them", why))
-    return {"steps": steps, "work": work, "ledger": {**ledger, "aside": ledger["aside"] + moves} if moves else None}
+    begun = [REPAIR, *(f"{REPAIR} {name}" for name in ("ldconfig", "keyring") if work[name])]
+    earlier = [move for move in ledger["aside"] if all(move["aside"] != other["aside"] for other in moves)]
+    intent = {**ledger, "aside": earlier + moves, "unfinished": resume.record(ledger, ledger, host, begun)}
+    return {"steps": steps, "work": work, "ledger": intent if moves else None}
 
 
 def second_request(findings: Sequence[Json], request: Request, ledger: Json) -> Request:
@@ -149,7 +156,7 @@ def second_stage(
     draft = Draft(request, host, ledger, matrix, index)
     headers: List[str] = []
     if keyring:
-        draft.ledger["repository"] = ledger["repository"] or {"url": draft.origin.url}
+        draft.ledger["repository"] = ledger["repository"] or repository_step.record(draft)
     if kernel and not host.has_headers and host.manager:
         headers, added = draft.simulate(
             driver_packages.build_packages(host, index.debs("distro")), "distro", draft.ledger
@@ -161,7 +168,8 @@ def second_stage(
         order = [stack["name"] for stack in [*ledger["stacks"], *draft.ledger["stacks"]]]
         draft.ledger["stacks"].sort(key=lambda stack: order.index(stack["name"]))
     repository_step.add(draft, draft.ledger)
-    planner.check_disk(draft)
+    planner.check_places(draft)
     changed = draft.steps or headers
+    draft.ledger["unfinished"] = resume.record(ledger, draft.ledger, host, [REPAIR])
     work = {"work": planner.work_of(draft), "headers": draft.native(headers), "access": access.of(request, host)}
     return {**work, "ledger": draft.ledger if changed else None}

@@ -2,23 +2,22 @@
 
 import time
 
-from ..diagnose import causes, errors
+from ..diagnose import causes, errors, failures
 from ..findings import Json, finding, redacted
 
 
 def of_failure(task: str, result: Json) -> Json:
     """The outcome of a run in which a task failed."""
     failed = next((item for item in result.get("results", []) if item.get("failed")), result)
-    if "finding" in failed:
-        return {"status": "broken", "findings": [failed["finding"]]}
-    text = " ".join(str(failed.get(part, "")) for part in ("stdout", "module_stderr", "msg"))
-    evidence = f"'{task}' failed: {redacted(' '.join(text.split()))[-600:]}"
-    cause = errors.of_text(text, "")
-    fix = "Remove that cause and run again. The ledger knows what was done so far."
-    return {
-        "status": "broken",
-        "findings": [causes.found(cause, evidence) if cause else finding("step-failed", evidence, fix)],
-    }
+    text = redacted("\n".join(str(failed.get(part, "")) for part in ("stdout", "stderr", "module_stderr", "msg")))
+    found = failed.get("finding")
+    if not found or found["cause"] == "step-failed":
+        evidence = found["evidence"] if found else f"'{task}' failed: {' '.join(text.split())[-600:]}"
+        surroundings, cause = failures.of_surroundings(evidence, "" if found else text), errors.of_text(text, "")
+        fix = "Remove that cause and run again. The ledger knows what was done so far."
+        known = surroundings.finding() if surroundings else causes.found(cause, evidence) if cause else None
+        found = known or found or finding("step-failed", evidence, fix)
+    return {"status": "broken", "findings": [found]}
 
 
 def unfinished() -> Json:

@@ -1,7 +1,5 @@
 """reports/report.json, and the page beside it."""
 
-import fcntl
-import os
 from pathlib import Path
 
 from .. import files
@@ -14,7 +12,7 @@ def is_entry(entry: object) -> bool:
     try:
         fleet.overview({"": entry})
         return isinstance(entry, dict) and isinstance(entry.get("time", ""), str) and bool(text.host("", entry))
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except files.MALFORMED:
         return False
 
 
@@ -22,9 +20,7 @@ def save(directory: Path, hosts: Json, only_later: bool = False) -> Path:
     """Replace these hosts' entries and keep the others, so that a run with --limit erases nothing."""
     directory.mkdir(parents=True, exist_ok=True)
     path = directory / "report.json"
-    lock = os.open(directory, os.O_RDONLY)
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with files.locked(str(directory)):
         old = files.read_json(str(path))
         readable = isinstance(old, dict) and old.get("format") == FORMAT and isinstance(old.get("hosts"), dict)
         if path.exists() and not readable:
@@ -35,6 +31,4 @@ def save(directory: Path, hosts: Json, only_later: bool = False) -> Path:
                 known[name] = entry
         files.write_json(str(path), {"format": FORMAT, "hosts": known})
         files.write(str(path.with_suffix(".html")), page.render(known))
-    finally:
-        os.close(lock)
     return path

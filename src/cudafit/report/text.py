@@ -3,7 +3,7 @@
 import collections
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from typing import Iterable, Iterator, List, Sequence, Tuple
 
 from ..findings import FAILING, Json, size
 
@@ -31,7 +31,7 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() or character == "\n" else " " for character in text)
 
 
-def _wrapped(text: str, first: str = "", rest: str = "  ") -> list[str]:
+def _wrapped(text: str, first: str = "", rest: str = "  ") -> List[str]:
     return textwrap.wrap(
         text, WIDTH, initial_indent=first, subsequent_indent=rest, break_long_words=False, break_on_hyphens=False
     )
@@ -150,7 +150,7 @@ def names(hosts: Sequence[str]) -> str:
         numbered[match[1] if match else name, bool(match)].append(match[2] if match else "")
     told = []
     for (stem, _), numbers in numbered.items():
-        runs: list[list[str]] = []
+        runs: List[List[str]] = []
         for number in sorted(numbers, key=lambda number: (len(number), number)):
             if runs and str(int(runs[-1][-1]) + 1).zfill(len(runs[-1][-1])) == number:
                 runs[-1][1:] = [number]
@@ -174,7 +174,7 @@ def _unmeasured(entry: Json) -> Json:
     return {**entry, "stacks": [{**stack, "proof": None} for stack in entry.get("stacks", [])]}
 
 
-def fleet(entries: Json) -> Iterator[tuple[str, str]]:
+def fleet(entries: Json) -> Iterator[Tuple[str, str]]:
     """The status and the block of each group of equal hosts. Those that fail come last, where the eye is."""
     groups = collections.defaultdict(list)
     for name, entry in entries.items():

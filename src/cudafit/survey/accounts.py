@@ -4,6 +4,7 @@ import os
 import pwd
 from typing import NamedTuple
 
+from .. import process
 from ..findings import Fault
 
 UNPRIVILEGED = "nobody"
@@ -13,6 +14,7 @@ class Account(NamedTuple):
     name: str = UNPRIVILEGED
     home: str = ""  # empty where the account has none
     shell: str = "/bin/sh"
+    closed: bool = False  # root may not read the home, as on NFS
 
 
 def survey(name: str) -> Account:
@@ -26,4 +28,6 @@ def survey(name: str) -> Account:
         raise Fault(
             "bad-request", f"This host has no account named {name!r}.", "Set cudafit_user to one that exists."
         ) from None
-    return Account(name, entry.pw_dir if os.path.isdir(entry.pw_dir) else "", entry.pw_shell or "/bin/sh")
+    home, is_root = entry.pw_dir, os.geteuid() == 0
+    closed = is_root and not os.path.isdir(home + "/.") and process.as_user(name, lambda: os.path.isdir(home + "/."))
+    return Account(name, home if closed or os.path.isdir(home) else "", entry.pw_shell or "/bin/sh", closed)

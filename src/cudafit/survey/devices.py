@@ -17,18 +17,20 @@ class Devices(NamedTuple):
     fabric_manager: bool = False  # is running
     holders: Sequence[str] = ()  # compute processes, with their memory
     kernel_log: str = ""
+    smi_hangs: bool = False
 
 
 def nvidia_smi() -> Optional[str]:
     return shutil.which("nvidia-smi", path=f"{process.SYSTEM_PATH}:{paths.WSL_LIBRARIES}")
 
 
-def _holders() -> List[str]:
+def _holders() -> Optional[List[str]]:
+    """None where nvidia-smi hangs."""
     program = nvidia_smi()
     query = ["--query-compute-apps=pid,used_memory,process_name", "--format=csv,noheader"]
-    answer = process.run([program, *query], timeout=10) if program else process.Result(1, "", "")
+    answer = process.run([program, *query], gpus.SMI_TIMEOUT) if program else process.Result(1, "", "")
     rows = re.findall(r"^(\d+), ([^,]*), (.*)$", answer.out if answer.status == 0 else "", re.M)
-    return [f"{os.path.basename(name)} ({pid}, {memory})" for pid, memory, name in rows]
+    return None if answer.status is None else [f"{os.path.basename(name)} ({pid}, {used})" for pid, used, name in rows]
 
 
 def _denied() -> List[str]:
@@ -55,11 +57,13 @@ def survey(user: str, has_gpus: bool) -> Devices:
     switches = gpus.switches()
     names = [files.read(path) for path in glob.glob("/proc/[0-9]*/comm")] if switches else []
     information = "".join(map(files.read, sorted(glob.glob("/proc/driver/nvidia/gpus/*/information"))))
+    holders = _holders() if has_gpus else []
     return Devices(
         re.findall(r"^GPU UUID:\s*(GPU-[0-9a-f-]+)$", information, re.M),
         process.as_user(user, _denied),
         switches,
         any(name.startswith("nv-fabricmanage") for name in names),
-        _holders() if has_gpus else [],
+        holders or [],
         kernel_log() if has_gpus else "",
+        holders is None,
     )

@@ -4,8 +4,9 @@ import os
 from typing import Dict, List, Optional, Sequence
 
 from .. import files, paths, process, profile
-from ..apply import conda, environment, links, wheels
 from ..findings import Json
+from ..stack import home
+from . import whole
 from .accounts import Account
 
 
@@ -24,24 +25,24 @@ def login_file(account: Account) -> Optional[Json]:
 
 def finished(ledger: Json) -> Dict[str, Sequence[str]]:
     records = [stack["environment"] for stack in ledger["stacks"] if stack["environment"]["ours"]]
-    return {record["path"]: environment.finished(record) for record in records if os.path.isdir(record["path"])}
+    return {record["path"]: whole.finished(record) for record in records if os.path.isdir(record["path"])}
 
 
 def intact(ledger: Json) -> List[str]:
     """The paths of the whole ones among the libraries, environments, stack homes, hooks and login files."""
-    whole = {}
+    state = {}
     for stack in ledger["stacks"]:
         for record in stack["toolkit"]["wheels"] + stack["cudnn"]["wheels"]:
             directory = paths.wheel(ledger["prefix"], record)
-            whole[directory] = wheels.is_whole(directory)
+            state[directory] = whole.wheel(directory)
         for record in stack["toolkit"].get("conda", []) + stack["cudnn"].get("conda", []):
-            whole[paths.conda(ledger["prefix"], record)] = conda.is_whole(paths.conda(ledger["prefix"], record))
-        whole[stack["home"]] = links.is_current(ledger["prefix"], stack)
-        whole[stack["environment"]["path"]] = environment.is_whole(stack)
+            state[paths.conda(ledger["prefix"], record)] = whole.conda(paths.conda(ledger["prefix"], record))
+        state[stack["home"]] = home.is_current(ledger["prefix"], stack)
+        state[stack["environment"]["path"]] = whole.environment(stack)
         if stack["hook"]:
-            whole[stack["hook"]["path"]] = links.hook_is_current(stack)
+            state[stack["hook"]["path"]] = home.hook_is_current(stack)
     record = ledger["profile"]
     if record and record["login"]:
         login = record["login"]
-        whole[login["path"]] = process.as_user(login["user"], lambda: profile.has_line(login["path"], record["path"]))
-    return [path for path, is_whole in whole.items() if is_whole]
+        state[login["path"]] = process.as_user(login["user"], lambda: profile.has_line(login["path"], record["path"]))
+    return [path for path, is_whole in state.items() if is_whole]

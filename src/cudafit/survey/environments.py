@@ -6,7 +6,7 @@ import pwd
 import re
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
-from .. import files, frameworks, versions
+from .. import files, frameworks, process, trust, versions
 from ..findings import Fault, Json
 from .accounts import Account
 
@@ -21,6 +21,7 @@ class Environment(NamedTuple):
     build: Optional[Json]
     framework: str = "tensorflow"
     conda: str = ""  # its root, where it is a conda environment
+    exposure: str = ""  # who beside root could change its interpreter or its packages
 
 
 def normal(name: str) -> str:
@@ -66,24 +67,30 @@ def _sites(python: str, account: Account) -> List[str]:
     return [site for site in sites if not os.path.islink(os.path.dirname(site))]
 
 
-def find(python: str, account: Account) -> Tuple[str, Optional[Environment]]:
+def find(python: str, account: Account, only: Optional[str] = None) -> Tuple[str, Optional[Environment]]:
     """The interpreter's path, and its environment if that has a framework."""
     path = account.home + python[1:] if python.startswith("~/") else python
     if os.path.isdir(path):
         path = os.path.join(path, "bin", "python")
+    if account.closed and os.geteuid() == 0 and path.startswith(account.home + "/"):
+        evidence = f"Root may not read {account.home}, in which {path} lies."
+        raise Fault("bad-request", evidence, f"Log in as {account.name}, and run the doctor or site.yml.")
     if not os.path.isfile(path):
         raise Fault("bad-request", f"There is no interpreter at {path}.", "Give the path of an environment's python.")
     top, sites = os.path.dirname(os.path.dirname(path)), _sites(path, account)
     for name, framework in frameworks.ALL.items():
-        for site in sites:
+        for site in sites if only in (None, name) else []:
             found = framework.installed(site, distributions(site))
             if found:
                 conda = top if os.path.isdir(top + "/conda-meta") and site.startswith(top + "/") else ""
-                return path, Environment(path, site, _owner(site, account), *found, name, conda)
+                exposure = trust.exposure(path) or trust.exposure(site)
+                return path, Environment(path, site, _owner(site, account), *found, name, conda, exposure)
     return path, None
 
 
 def survey(python: str, account: Account) -> Environment:
+    if account.closed and os.geteuid() == 0:
+        return Environment(*process.as_user(account.name, lambda: survey(python, account)))
     path, found = find(python, account)
     if found is None:
         fix = f"Install one of {', '.join(frameworks.ALL)} there with pip, or name a version to get a new environment."

@@ -3,13 +3,14 @@
 import glob
 import os
 import re
-from typing import List, NamedTuple, Tuple
+from typing import List, NamedTuple, Optional, Tuple
 
 from .. import files, paths, process
 
 NVIDIA = "0x10de"
 _OTHER_BRIDGE = "0x0680"
 DISPLAY_CLASS = "0x03"
+SMI_TIMEOUT = 20  # the health check may wait twice, and Slurm ends it after 60 seconds
 
 
 class Gpu(NamedTuple):
@@ -61,18 +62,17 @@ def on_jetson(root: str = "") -> List[Gpu]:
     return [Gpu(model)] if model else []
 
 
-def on_wsl(root: str = "") -> Tuple[List[Gpu], str]:
-    """The GPUs and the version of the Windows driver. WSL shows no NVIDIA PCI device, so nvidia-smi is asked."""
+def on_wsl(root: str = "") -> Tuple[List[Gpu], Optional[str]]:
+    """The GPUs and the version of the Windows driver, from nvidia-smi as WSL shows no PCI device. None if it hangs."""
     program = f"{root}{paths.WSL_LIBRARIES}/nvidia-smi"
     # Older drivers do not know compute_cap.
     for query in ("name,pci.bus_id,driver_version,compute_cap", "name,pci.bus_id,driver_version"):
-        answer = process.run([program, "--query-gpu=" + query, "--format=csv,noheader"], timeout=20)
+        answer = process.run([program, "--query-gpu=" + query, "--format=csv,noheader"], timeout=SMI_TIMEOUT)
         rows = [[cell.strip() for cell in line.split(",")] + [""] for line in answer.out.splitlines()]
         rows = [row for row in rows if len(row) >= 4]
         if answer.status == 0 and rows:
-            return [Gpu(row[0], pci_address(row[1]), "", row[3] if row[3][:1].isdigit() else "") for row in rows], rows[
-                0
-            ][2]
+            found = [Gpu(row[0], pci_address(row[1]), "", row[3] if row[3][:1].isdigit() else "") for row in rows]
+            return found, rows[0][2]
         if answer.status is None:
-            break
+            return [], None
     return [], ""

@@ -6,7 +6,7 @@ import re
 import shutil
 from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
-from .. import files, paths, process
+from .. import files, paths, process, trust
 from .. import ledger as ledgers
 from ..findings import Json
 from ..request import Request
@@ -66,6 +66,9 @@ class Host(NamedTuple):
     shell_profiles: Sequence[str] = ()  # the system's snippets for fish and csh, where those are installed
     finished: Dict[str, Sequence[str]] = {}  # the requirements that each environment of ours really got
     missing_directories: Sequence[str] = ()  # on the way to a user's ledger
+    smi_hangs: bool = False  # under WSL, where the GPUs are known from it alone
+    exposure: str = ""  # who beside root could change a place that cudafit is to write
+    noexec: bool = False  # the prefix is mounted so
 
 
 def virtualisation(root: str = "") -> Tuple[bool, bool]:
@@ -123,9 +126,10 @@ def machine(request: Request) -> Host:
     known = installed.known()
     present = packages.present(known)
     wsl, container = virtualisation()
+    version: Optional[str] = ""
     if wsl:
         found, version = gpus.on_wsl()
-        state = Driver(version, version, origin="windows" if version else "")
+        state = Driver(version, version, origin="windows") if version else Driver()
     else:
         found, state = gpus.on_jetson() if system.vendor() == "Jetson" else gpus.on_pci(), driver.survey(present)
     ignored = [gpus.pci_address(address) for address in request.ignore_gpus]
@@ -142,6 +146,7 @@ def machine(request: Request) -> Host:
         has_headers=os.path.isdir(f"/lib/modules/{kernel}/build"),
         boot=files.read("/proc/sys/kernel/random/boot_id").strip(),
         wsl=wsl,
+        smi_hangs=version is None,
         wsl_1=kernel.endswith("-Microsoft"),  # as 4.4.0-19041-Microsoft. WSL2 has microsoft-standard
         wsl_gpu=os.path.exists("/dev/dxg"),
         switches=gpus.switches(),
@@ -168,6 +173,14 @@ def their_environments(request: Request, ledger: Json) -> Dict[str, Environment]
     return {path: environments.survey(path, accounts.survey(request.user)) for path in theirs}
 
 
+def _exposure(request: Request) -> str:
+    if request.scope == "user":
+        return ""
+    places = [paths.STATE, *(f"{request.prefix}/{shelf}" for shelf in paths.SHELVES)]
+    places += [paths.kernels(request, "")] * request.jupyter + [paths.HEALTH] * request.health
+    return next(filter(None, map(trust.exposure, places)), "")
+
+
 def survey(request: Request, ledger: Json) -> Host:
     """The machine, and what a plan needs to know of its files."""
     host = machine(request)
@@ -190,6 +203,8 @@ def survey(request: Request, ledger: Json) -> Host:
             "apt": _disk("/var/cache/dnf" if system.uses_rpm() else "/var/cache/apt"),
         },
         files={path: files.read(path) for path in ours if os.path.exists(path)},
+        exposure=_exposure(request),
+        noexec=bool(os.statvfs(_disk(request.prefix).mount).f_flag & os.ST_NOEXEC),
         intact=drift.intact(ledger),
         finished=drift.finished(ledger),
         shell_profiles=_shell_profiles(),

@@ -6,8 +6,10 @@ import re
 from typing import Dict, Iterator, List, NamedTuple, Sequence
 
 from .. import architectures, files
+from ..findings import Fault
 
 STANZA_BREAK = r"\n\s*\n"
+_STATUS = re.compile(r"(\S+ ){3}\d{0,18}")  # with the size
 # Parts of the driver, under NVIDIA's, Ubuntu's, Debian's and RPM Fusion's names.
 DRIVER_PACKAGE = re.compile(
     r"(cuda-drivers|libcuda1|libcudadebugger|libnvcuvid|libnvoptix|firmware-nvidia|xserver-xorg-video-nvidia"
@@ -56,9 +58,15 @@ def _name(fields: Dict[str, str]) -> str:
 def known(root: str = "") -> Dict[str, Package]:
     """What dpkg has on record, with the packages of which only configuration is left."""
     states = paragraphs(files.read(root + "/var/lib/apt/extended_states"))
-    automatic = {_name(fields) for fields in states if fields.get("Auto-Installed") == "1"}
+    automatic = {_name(fields) for fields in states if fields.get("Auto-Installed") == "1" and "Package" in fields}
     packages = {}
     for fields in paragraphs(files.read(root + "/var/lib/dpkg/status")):
+        if not (
+            "Package" in fields
+            and _STATUS.fullmatch(fields.get("Status", "") + " " + fields.get("Installed-Size", "0"))
+        ):
+            evidence = f"/var/lib/dpkg/status is damaged at the package {fields.get('Package', '')[:80]!r}."
+            raise Fault("survey-failed", evidence, "Restore it from status-old beside it, or from /var/backups.")
         wish, _, state = fields["Status"].split()
         if state != "not-installed":
             packages[_name(fields)] = Package(

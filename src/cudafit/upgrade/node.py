@@ -33,7 +33,7 @@ def look(request: Request) -> Json:
 def drain(request: Request) -> Json:
     scheduler = schedulers.of(request)
     before = scheduler.reason()
-    if before is None:
+    if before in (None, OURS + "upgrade"):  # again, in case a run was ended in the middle of it
         scheduler.drain(OURS + "upgrade")
     patience = request.drain_timeout if scheduler.name != "none" else 0
     changed = before is None and scheduler.name != "none"

@@ -11,6 +11,7 @@ from .. import files, paths, process
 from ..findings import Fault
 from ..request import Request
 
+_ON_A_NODE = "--states=CONFIGURING,RUNNING,SUSPENDED,STOPPED,COMPLETING"
 _MARKER = paths.STATE + "/drained"
 
 
@@ -59,7 +60,8 @@ class Slurm(Scheduler):
     def reason(self) -> Optional[str]:
         shown = _checked("scontrol show node", self._run("scontrol", "show", "node", self.node))
         reason = re.search(r"(?m)^\s*Reason=(.*?)( \[[^\[]*\])?$", shown)
-        is_out = re.search(r"\bState=\S*(DRAIN|DOWN|FAIL)", shown)
+        flags = re.findall(r"\w+", "".join(re.findall(r"\bState=(\S*)", shown)))
+        is_out = {"DRAIN", "DOWN", "FAIL"} & set(flags)  # not POWER_DOWN, which keeps no job away for good
         return (reason.group(1) if reason else "") if is_out else None
 
     def drain(self, reason: str) -> None:
@@ -70,7 +72,7 @@ class Slurm(Scheduler):
         _checked("Resuming the node", self._run("scontrol", "update", "NodeName=" + self.node, "State=RESUME"))
 
     def jobs(self) -> List[str]:
-        listed = self._run("squeue", "--all", "--noheader", "--format=%i", "--nodelist=" + self.node)
+        listed = self._run("squeue", "--all", "--noheader", "--format=%i", _ON_A_NODE, "--nodelist=" + self.node)
         return ["job " + number for number in _checked("squeue", listed).split()]
 
 

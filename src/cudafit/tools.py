@@ -4,11 +4,11 @@ import io
 import os
 import tarfile
 import zipfile
-from typing import Optional, Sequence
+from typing import IO, Optional, Sequence, cast
 
-from .. import architectures, download, files, network, process
-from ..findings import Fault
-from ..index import pypi
+from . import architectures, download, files, network, process
+from .findings import Fault
+from .index import pypi
 
 UV_VERSION = "0.13.15"
 UV_SHA256 = {
@@ -47,8 +47,7 @@ def micromamba(directory: str, conda_url: str, at_hand: bytes = b"") -> str:
         if not at_hand:
             download.save(f"{conda_url}/{micromamba_file(own)}", "cudafit_conda_url", body, MICROMAMBA_SHA256[own])
         with tarfile.open(fileobj=body) as archive:
-            program = archive.extractfile("bin/micromamba")
-            assert program is not None  # the checksum fixes the content
+            program = cast(IO[bytes], archive.extractfile("bin/micromamba"))  # the checksum fixes the content
             os.makedirs(directory, exist_ok=True)
             files.write(path, program.read(), 0o755)
     return path
@@ -69,7 +68,7 @@ def run_uv(program: str, arguments: Sequence[str], index_url: str, cache: str, u
         UV_NO_CONFIG="1",
         UV_SYSTEM_CERTS="1",
         UV_PYTHON_DOWNLOADS="never",
-        UV_HTTP_TIMEOUT="180",
+        UV_HTTP_TIMEOUT=str(3 * network.timeout()),
     )
     succeed("uv " + " ".join(arguments[:2]), process.run([program, "--quiet", *arguments], None, settings, user))
 

@@ -3,10 +3,10 @@
 import glob
 from typing import List
 
-from .. import paths
-from ..findings import Json
-from ..probe import proof
-from ..survey.host import Host
+from . import paths
+from .findings import Json
+from .probe import proof
+from .survey.host import Host
 
 _MACHINE = (
     *("/proc/sys/kernel/random/boot_id", "/proc/sys/kernel/osrelease", "/proc/driver/nvidia/version"),
@@ -47,4 +47,5 @@ def patterns(host: Host, ledger: Json, stacks: List[Json]) -> List[str]:
     metrics = (ledger["health"] or {}).get("metrics")  # which the timer rewrites
     own = [path for path in [*ledger["files"], login.get("path"), *proof.login_files(host)] if path and path != metrics]
     of_stacks = [pattern for stack in stacks for pattern in _of_stack(ledger["prefix"], stack)]
+    own += [f"{ledger['prefix']}/{shelf}" for shelf in paths.SHELVES]
     return [*_MACHINE, *proof.SYSTEM_FILES, *map(glob.escape, own), *of_stacks]

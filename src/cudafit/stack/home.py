@@ -1,0 +1,105 @@
+"""A stack's home: one directory, shaped like a CUDA toolkit, of links to its libraries wherever they came from."""
+
+import glob
+import inspect
+import os
+from typing import Dict, List, Sequence
+
+from .. import files, frameworks, paths, process, versions
+from ..findings import Json
+from . import activation, preload
+
+HOOK_MODULE = "_cudafit_preload"
+_WSL_DRIVER = ("libdxcore.so", "libcuda.so.1", "libnvidia-ml.so.1")
+LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
+_DISTRO_LIBDEVICE = "/usr/lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"
+
+
+def _roots(prefix: str, stack: Json, name: str) -> List[str]:
+    """The directories with a lib/ that a part has from conda and from wheels."""
+    part = stack[name]
+    sites = (
+        [stack["environment"]["site"]] if part.get("bundled") else [paths.wheel(prefix, one) for one in part["wheels"]]
+    )
+    wheels = [root for site in sites for root in sorted(glob.glob(glob.escape(site) + "/nvidia/*"))]
+    return [paths.conda(prefix, record) for record in part.get("conda", [])] + wheels
+
+
+def _libraries(directories: Sequence[str], patterns: Sequence[str]) -> Dict[str, str]:
+    """Links to what matches, by shortest name: libcudart.so.12 but not libcudart.so.12.3.101. The first copy wins."""
+    found: Dict[str, str] = {}
+    for directory in directories:
+        for path in sorted(path for pattern in patterns for path in glob.glob(f"{glob.escape(directory)}/{pattern}")):
+            name = "lib64/" + os.path.basename(path)
+            if os.path.exists(path) and not any((name + ".").startswith(other + ".") for other in found):
+                found[name] = path
+    return found
+
+
+def targets(prefix: str, stack: Json) -> Dict[str, str]:
+    """Each link of the stack's home, and the file that it leads to."""
+    owner = stack["environment"]["owner"] if stack["toolkit"].get("bundled") else "root"
+    return dict(process.read_as(owner, lambda: _targets(prefix, stack)))
+
+
+def _targets(prefix: str, stack: Json) -> Dict[str, str]:
+    toolkit, cuda = stack["toolkit"], versions.major(stack["cuda"])
+    roots = _roots(prefix, stack, "toolkit")
+    directories = [root + "/lib" for root in roots]
+    if toolkit["source"] == "nvidia":
+        roots.append(paths.toolkit(toolkit["version"]))
+        directories += [roots[-1] + "/lib64", roots[-1] + "/extras/CUPTI/lib64"]
+    elif toolkit["source"] == "distro":
+        roots.append("/usr")
+        directories += paths.SYSTEM_LIBRARIES
+    patterns = [f"lib{name}.so.{number}" for name, number in stack["libraries"].items()]
+    patterns += [f"lib{name}.so.{cuda}*" for name in ("cublasLt", "nvJitLink", "nvrtc", "nvrtc-builtins", "cupti")]
+    found = _libraries(directories, patterns + ["libnccl.so.2", "libnvshmem_host.so.3", "libcufile.so.0"])
+
+    cudnn = [root + "/lib" for root in _roots(prefix, stack, "cudnn")]
+    cudnn += paths.SYSTEM_LIBRARIES if stack["cudnn"]["packages"] else []
+    found.update(_libraries(cudnn, [f"libcudnn*.so.{versions.major(stack['cudnn']['version'])}"]))
+
+    others = {name: [f"{root}/{name}" for root in roots] for name in ("bin/ptxas", "bin/nvlink", "bin/nvcc", LIBDEVICE)}
+    others[LIBDEVICE][:0] = [root + "/lib/libdevice.10.bc" for root in roots]  # conda's
+    others[LIBDEVICE] += [_DISTRO_LIBDEVICE] if toolkit["source"] == "distro" else []
+    if toolkit["source"] == "nvidia" or toolkit.get("bundled"):
+        del others["bin/nvcc"]  # that one finds its toolkit by the path that it was started with
+    if stack["wsl"]:
+        # cuDNN 8 opens the driver as libcuda.so, which WSL's loader cache lacks, and looks beside itself.
+        others["lib64/libcuda.so"] = [paths.WSL_LIBRARIES + "/libcuda.so.1"]
+    for name, candidates in others.items():
+        found.update((name, path) for path in reversed(candidates) if os.path.exists(path))
+    return found
+
+
+def on_disk(home: str) -> Dict[str, str]:
+    found = (os.path.join(directory, name) for directory, _, names in os.walk(home) for name in names)
+    return {os.path.relpath(path, home): os.readlink(path) if os.path.islink(path) else "" for path in found}
+
+
+def own_files(stack: Json) -> List[str]:
+    home = stack["home"] + "/"
+    return [path[len(home) :] for path in activation.texts(stack) if path.startswith(home)]
+
+
+def is_current(prefix: str, stack: Json) -> bool:
+    wanted = {**targets(prefix, stack), **dict.fromkeys(own_files(stack), "")}
+    texts_hold = all(files.read(path) == text for path, text in activation.texts(stack).items())
+    return on_disk(stack["home"]) == wanted and texts_hold
+
+
+def hook_files(stack: Json) -> Dict[str, str]:
+    framework, path = frameworks.of(stack["framework"]), stack["hook"]["path"]
+    first = [f"{paths.WSL_LIBRARIES}/{name}" for name in _WSL_DRIVER if stack["wsl"]]
+    arguments = (stack["home"], first, framework.growth if stack["memory_growth"] else {}, framework.name)
+    return {
+        f"{os.path.dirname(path)}/{HOOK_MODULE}.py": inspect.getsource(preload),
+        path: f"import {HOOK_MODULE}; {HOOK_MODULE}.install{arguments!a}\n",
+        **(activation.conda_hooks(stack) if stack["hook"].get("conda") else {}),
+    }
+
+
+def hook_is_current(stack: Json) -> bool:
+    texts = hook_files(stack).items()
+    return bool(process.read_as(stack["hook"]["owner"], lambda: all(files.read(path) == text for path, text in texts)))

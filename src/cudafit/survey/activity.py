@@ -1,0 +1,55 @@
+"""What else is changing this host: a step that outlived its run, or another user of apt, dpkg or rpm."""
+
+import contextlib
+import fcntl
+import glob
+import os
+import struct
+import time
+
+from .. import files, lease
+from ..findings import Fault
+
+# roles/cudafit/tasks/guarded.yml sets it for every task that changes a host.
+_STEP = b"CUDAFIT_STEP=1"
+_LOCKS = (
+    *("/var/lib/dpkg/lock-frontend", "/var/lib/dpkg/lock", "/var/lib/apt/lists/lock", "/var/cache/apt/archives/lock"),
+    "/var/lib/rpm/.rpm.lock",
+)
+_FLOCK = struct.Struct("hhqqi4x")  # l_type, l_whence, l_start, l_len and l_pid of fcntl.h
+
+
+def _has_step() -> bool:
+    """A module goes on to its end when its controller is killed. A daemon that it started does not count."""
+    for process in glob.glob("/proc/[0-9]*"):
+        with contextlib.suppress(OSError):
+            is_module = os.stat(process).st_uid == 0 and "python" in files.read(process + "/comm")
+            if is_module and _STEP in files.read_bytes(process + "/environ").split(b"\0"):
+                return True
+    return False
+
+
+def _package_lock() -> str:
+    """Who holds one, if anyone."""
+    for path in _LOCKS:
+        with contextlib.suppress(OSError), open(path, "rb") as file:
+            answer = _FLOCK.unpack(fcntl.fcntl(file, fcntl.F_GETLK, _FLOCK.pack(fcntl.F_WRLCK, 0, 0, 0, 0)))
+            if answer[0] != fcntl.F_UNLCK:
+                name = files.read(f"/proc/{answer[4]}/comm").strip()
+                return f"{name} (process {answer[4]}) holds {path}" if name else f"Another process holds {path}"
+    return ""
+
+
+def await_quiet(timeout: int) -> None:
+    """A survey in the middle of a change would take that for damage."""
+    held = lease.holder()
+    if held and _has_step():
+        raise lease.Working(held)
+    deadline = time.time() + timeout
+    holder = _package_lock()
+    while holder and time.time() < deadline:
+        time.sleep(1)
+        holder = _package_lock()
+    if holder:
+        fix = "Let it finish, or raise cudafit_lock_timeout. Do not remove the lock."
+        raise Fault("packages-locked", f"{holder}, and did not let go in {timeout} seconds.", fix)

@@ -1,0 +1,47 @@
+"""ansible-test sanity on the built collection. tests/sanity/ignore.txt explains each exception."""
+
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+from cudafit import network
+from tests.support.hosts import CHECKOUT, STATE, ansible_environment
+
+GET_PIP = """import subprocess, sys
+subprocess.check_call([sys.executable, "-m", "ensurepip"])
+subprocess.check_call([sys.executable, "-m", "pip", "install", *(word for word in sys.argv[1:] if "==" in word)])
+"""
+
+
+def test_ansible_test_sanity(dist, tmp_path):
+    top = tmp_path / "ansible_collections/cudafit/stack"
+    with tarfile.open(next(dist.glob("*.tar.gz"))) as archive:
+        archive.extractall(top, filter="tar")
+    # ansible-test follows no link, and would see no module.
+    for link, place in (("modules", "library"), ("module_utils", "src")):
+        (top / "plugins" / link).unlink()
+        (top / place).rename(top / "plugins" / link)
+    (top / "src").symlink_to("plugins/module_utils")
+    shutil.copy(CHECKOUT / "galaxy.yml", top)
+    exceptions = []
+    for line in (CHECKOUT / "tests/sanity/ignore.txt").read_text().splitlines():
+        if line and not line.startswith("#"):
+            test, *patterns = line.replace("PACKAGE", "plugins/module_utils/cudafit").split()
+            exceptions += [f"{path.relative_to(top)} {test}\n" for one in patterns for path in sorted(top.glob(one))]
+    (top / "tests/sanity").mkdir(parents=True)
+    (top / "tests/sanity/ignore-2.19.txt").write_text("".join(exceptions))
+    settings = {
+        name: value for name, value in ansible_environment().items() if name not in ("ANSIBLE_CONFIG", "PYTHONPATH")
+    }
+    # Its environments get pip from a script on Ansible's CI server, or from this place. Python's own pip does as well.
+    home = STATE / "sanity"
+    (home / ".ansible/test/cache").mkdir(parents=True, exist_ok=True)
+    (home / ".ansible/test/cache/get_pip_24_2.py").write_text(GET_PIP)
+    (home / ".pip").mkdir(exist_ok=True)
+    (home / ".pip/pip.conf").write_text(f"[global]\ncert = {network.bundle()}\n")
+    settings["HOME"] = str(home)
+    python = "{}.{}".format(*sys.version_info)
+    command = [Path(sys.executable).with_name("ansible-test"), "sanity", "--color", "no", "--python", python]
+    assert subprocess.run(command, cwd=top, env=settings, stdin=subprocess.DEVNULL).returncode == 0
