@@ -21,7 +21,7 @@ _STACK = {
     **dict.fromkeys(("toolkit", "cudnn"), _PART),
     **dict.fromkeys(("module?", "kernel?"), (None, str)),
     "asked": [str],
-    "libraries": _NAMES,
+    "libraries": {str: (str, int)},
     "needs": dict.fromkeys(("driver", "cudnn_min", "cudnn_below"), str),
     "environment": (_OURS, {**_PLACE, "ours": False}),
     "hook": (None, {"path": str, "owner": str, "conda?": str}),
@@ -55,6 +55,7 @@ _LEDGER = {
     ),
 }
 _TREE = r"tools|cache|(stacks|envs|wheels|conda|pythons|modulefiles/cudafit)/[^/]+"
+_ROUNDABOUT = re.compile(r"^[^/]|/\.\.?(/|$)")
 _KERNEL = r".*/share/jupyter/kernels/cudafit-[^/]+"
 _FILE = re.compile(
     r".*/([^/]*cudafit[^/]*|profile\.(sh|fish|csh))|/etc/apt/sources\.list\.d/cuda-[^/]+\.list"
@@ -82,7 +83,7 @@ def _fits(value: Any, shape: Any) -> bool:
 def _strange_places(ledger: Json) -> Iterator[str]:
     tree = re.compile(f"{re.escape(ledger['prefix'] or '?')}/({_TREE})|{_KERNEL}")
     for pattern, places in ((tree, ledger["trees"]), (_FILE, ledger["files"])):
-        yield from (path for path in places if not pattern.fullmatch(path) or os.path.abspath(path) != path)
+        yield from (path for path in places if not pattern.fullmatch(path) or _ROUNDABOUT.search(path))
     yield from (path for path in ledger["edits"] if path not in (paths.DOCKER, paths.LOCKS))
     for stack in ledger["stacks"]:
         yield from (path for path in paths.stack_trees(ledger["prefix"], stack) if path not in ledger["trees"])

@@ -25,6 +25,15 @@ def test_a_node_is_resumed_only_after_its_reboot_and_its_proof(host, play):
     )
 
 
+def test_a_node_that_was_left_half_changed_is_not_resumed_unproven(host, server, play):
+    play(driver=570)
+    server.fault(r"tensorflow-.*\.whl", 404)
+    assert play(frameworks="tensorflow==2.18.1").status == "broken"
+    host.write("/var/lib/cudafit/drained", "cudafit: upgrade")  # as after a killed upgrade.yml
+    run = play(frameworks="tensorflow==2.18.1", idle_command="false", drain_timeout=1, **UPGRADE)
+    assert (run.status, "resumed" in host.run("cat /var/tmp/said")) == ("deferred", False)
+
+
 def test_a_stack_that_fails_its_proof_is_taken_back(host, play):
     play()
     spoiler = "import sys\nif '2.18.1' in sys.prefix: sys.modules['tensorflow'] = None\n"

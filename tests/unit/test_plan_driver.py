@@ -166,3 +166,12 @@ def test_our_driver_is_mended_and_rebooted_into_only_when_due():
     assert plan(blocked, TF, ledger=ledger)["steps"] == []
     assert plan(blocked, TF, ledger=ledger, reboot=True)["work"]["driver"]["reboot"]
     assert plan(blocked._replace(boot="second"), TF, ledger=ledger, reboot=True)["steps"] == []
+
+
+def test_the_driver_part_alone_settles_on_a_host_that_has_a_driver():
+    machine = host("T4", driver=Driver("580.95.05", "580.95.05", "open", "package"), systemd=True)
+    asked = {"parts": ["driver"], "verify": "never", "module_parameters": ["NVreg_A=1"]}
+    made = plan(machine, **asked)
+    assert [step["component"] for step in made["steps"]] == ["settings", "health"]
+    machine, ledger = applied(machine, made)
+    assert plan(machine, ledger=ledger, **asked)["steps"] == []

@@ -63,11 +63,11 @@ def undo(work: Json, state: paths.State) -> None:
     ledger = _forgotten(before, work)
     if work["cuda_link"]:
         cuda_link.give_back(ledger["cuda_link"], work["cuda_link"], finished=not ledger["stacks"])
-    if ledger["stacks"] or ledger["aside"]:
+    if any(ledger[name] for name in ("stacks", "aside", "health", "settings")):
         ledgers.store(state.ledger, ledger)
         return
     _remove_empty(ledger)
-    if ledger["driver"] or ledger["containers"] or ledger["fabric"]:
+    if any(ledger[name] for name in ("driver", "containers", "fabric", "files")):
         ledgers.store(state.ledger, {**ledger, "cuda_link": None})
         files.remove(state.proof)
     else:

@@ -138,7 +138,9 @@ def check_places(draft: Draft) -> None:
     """That the plan's places are safe, can hold programs, and have room."""
     if draft.host.exposure and draft.ledger["stacks"]:
         evidence = f"Root would write, and later run, files that are not safe from other users: {draft.host.exposure}."
-        fix = "Let root alone write there, choose another cudafit_prefix, or set cudafit_scope: user."
+        fix = (
+            "Let root alone write there. Or change cudafit_prefix, cudafit_jupyter or cudafit_scope, so as to avoid it."
+        )
         raise Fault("bad-request", evidence, fix)
     if draft.host.noexec and draft.ledger["stacks"]:
         evidence = f"{draft.request.prefix} is on a file system that is mounted noexec, so no library would load."

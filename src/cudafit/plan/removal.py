@@ -21,15 +21,16 @@ def _packages_of(ledger: Json) -> Set[str]:
     names.update([repository.KEYRING_PACKAGE] if ledger["repository"] else [])
     names.update([ledger["local_repo"]["package"]] if ledger["local_repo"] else [])
     helpers = {"python3-apt", rpm_repository.LOCK_PLUGIN, *filter(_is_key, ledger["packages"])}
-    locks = {rpm_repository.LOCK_PLUGIN} if ledger["stacks"] and paths.LOCKS in ledger["edits"] else set()
+    locks = {rpm_repository.LOCK_PLUGIN} if ledger["prefix"] and paths.LOCKS in ledger["edits"] else set()
     return names | locks | (helpers if names else set()) | ({rpm_repository.EPEL} if ledger["driver"] else set())
 
 
 def _is_wanted(path: str, kept: Json) -> bool:
+    """Only an uninstall keeps no prefix."""
     if path == paths.PINS:
-        return bool(kept["repository"] or kept["driver"] or kept["stacks"])
+        return bool(kept["repository"] or kept["driver"] or kept["prefix"])
     if path == paths.UNATTENDED:
-        return bool(kept["driver"] or kept["stacks"])
+        return bool(kept["driver"] or kept["prefix"])
     if path in paths.HEALTH_FILES or path.endswith("/cudafit.prom"):
         return bool(kept["health"]) and path in (*paths.HEALTH_FILES, kept["health"]["metrics"])
     if path in (paths.MODULE_PARAMETERS, paths.PERSISTENCE):
@@ -99,7 +100,7 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
     """The work of the removal step. Packages and trees go only when `thorough`, as for uninstall and prune."""
     if edits.uses_runtime(host.files.get(paths.DOCKER, "")):
         kept = {**kept, "containers": ledger["containers"]}
-    edited = {paths.DOCKER: kept["containers"], paths.LOCKS: kept["repository"] or kept["driver"] or kept["stacks"]}
+    edited = {paths.DOCKER: kept["containers"], paths.LOCKS: kept["repository"] or kept["driver"] or kept["prefix"]}
     packages = _choose_packages(ledger, kept, host) if thorough else {"keys": [], "purge": [], "remove": [], "left": {}}
     trees_kept = {tree for stack in kept["stacks"] for tree in paths.stack_trees(ledger["prefix"], stack)}
     trees = [tree for tree in ledger["trees"] if thorough and tree not in trees_kept]
@@ -175,7 +176,9 @@ def moves_library(moves: Sequence[Json]) -> bool:
 def uninstall(ledger: Json, host: Host) -> Json:
     """The plan that undoes a ledger. A driver that is in use, or that replaced the admin's, stays with its source."""
     kept: Json = {**ledger, "stacks": [], "driver": None, "repository": None, "local_repo": None, "profile": None}
-    kept.update(settings=[], containers=None, health=None, fabric=ledger["fabric"] if host.gpu_users else None)
+    kept.update(
+        prefix=None, settings=[], containers=None, health=None, fabric=ledger["fabric"] if host.gpu_users else None
+    )
     driver, findings, status = ledger["driver"], [], "absent"
     if driver and (driver["replaced"] or host.gpu_users):
         kept.update(driver=driver, repository=ledger["repository"] if driver["source"] == "nvidia" else None)

@@ -15,7 +15,9 @@ def _texts(request: Request) -> Dict[str, str]:
         texts[paths.MODULE_PARAMETERS] = f"options nvidia {' '.join(request.module_parameters)}\n"
     if request.persistence != "auto":
         # The daemon's own options and account differ between the sources, so its command stays.
-        texts[paths.PERSISTENCE] = f"[Service]\nExecStartPost=nvidia-smi -pm {int(request.persistence == 'on')}\n"
+        texts[paths.PERSISTENCE] = (
+            f"[Service]\nExecStartPost=-/usr/bin/nvidia-smi -pm {int(request.persistence == 'on')}\n"
+        )
     return {path: "# Written by cudafit.\n" + text for path, text in texts.items()}
 
 

@@ -3,6 +3,7 @@
 import time
 from typing import List, Optional
 
+from .. import ledger
 from ..findings import Fault, Json, warning
 from ..request import Request
 from ..survey import driver
@@ -37,8 +38,8 @@ def drain(request: Request) -> Json:
         scheduler.drain(OURS + "upgrade")
     patience = request.drain_timeout if scheduler.name != "none" else 0
     changed = before is None and scheduler.name != "none"
-    # One that an earlier upgrade left drained with a cause stays so, unless it is proven.
-    was_sound = before in (None, OURS + "upgrade")
+    # One that an earlier upgrade left half changed, or drained with a cause, stays drained unless it is proven.
+    was_sound = before is None or (before == OURS + "upgrade" and not ledger.load()["unfinished"])
     return {"changed": changed, "deadline": time.time() + patience, "was_sound": was_sound}
 
 
