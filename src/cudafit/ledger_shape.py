@@ -59,7 +59,8 @@ _ROUNDABOUT = re.compile(r"^[^/]|/\.\.?(/|$)")
 _KERNEL = r".*/share/jupyter/kernels/cudafit-[^/]+"
 _FILE = re.compile(
     r".*/([^/]*cudafit[^/]*|profile\.(sh|fish|csh))|/etc/apt/sources\.list\.d/cuda-[^/]+\.list"
-    r"|/usr/share/keyrings/[^/]+-keyring\.gpg|" + re.escape(paths.STREAM)
+    r"|/usr/share/keyrings/[^/]+-keyring\.gpg|"
+    + "|".join(map(re.escape, (paths.STREAM, paths.PERSISTENCE_ENABLED, paths.FABRIC_ENABLED)))
 )
 
 

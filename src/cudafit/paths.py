@@ -20,6 +20,9 @@ PINS = "/etc/apt/preferences.d/00-cudafit"
 NOUVEAU = "/etc/modprobe.d/cudafit-nouveau.conf"
 MODULE_PARAMETERS = "/etc/modprobe.d/cudafit-parameters.conf"
 PERSISTENCE = "/etc/systemd/system/nvidia-persistenced.service.d/cudafit.conf"
+# The links that enabling these makes. A package that was torn does not take its own away.
+PERSISTENCE_ENABLED = "/etc/systemd/system/multi-user.target.wants/nvidia-persistenced.service"
+FABRIC_ENABLED = "/etc/systemd/system/multi-user.target.wants/nvidia-fabricmanager.service"
 SYSTEM_PROFILE = "/etc/profile.d/cudafit.sh"
 
 NVIDIA_KEYRING = "/usr/share/keyrings/cuda-archive-keyring.gpg"

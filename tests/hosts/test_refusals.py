@@ -14,7 +14,7 @@ from tests.support.hosts import STATE, free_port
 @pytest.fixture(scope="module")
 def host(new_host):
     host = new_host("refusals", "bookworm", "ubuntu:22.04")
-    host.run("mkdir /run/small && mount -t tmpfs -o size=1G tmpfs /run/small && apt-get -qq update")
+    host.run("mkdir /run/small && mount -t tmpfs -o size=1G,mode=755 tmpfs /run/small && apt-get -qq update")
     host.before = snapshot.take(host)
     return host
 

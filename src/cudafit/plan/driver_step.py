@@ -37,6 +37,9 @@ def _sources(draft: Draft) -> List[str]:
 def _add_step(draft: Draft, record: Json, reason: str, specs: List[str], cost: Cost) -> None:
     host, request = draft.host, draft.request
     texts = draft.claim_file(paths.NOUVEAU, NOUVEAU)
+    fabric_manager = host.systemd and any(map(fabric.PACKAGE.fullmatch, record["packages"]))
+    for path in [paths.PERSISTENCE_ENABLED] * host.systemd + [paths.FABRIC_ENABLED] * fabric_manager:
+        draft.ledger["files"].setdefault(path, None)
     first = [
         spec for spec in specs if spec.startswith(("linux-headers-", "gcc-", "kernel-devel-")) or "-pinning-" in spec
     ]
@@ -58,7 +61,7 @@ def _add_step(draft: Draft, record: Json, reason: str, specs: List[str], cost: C
         files=texts,
         initramfs=host.has_initramfs,
         systemd=host.systemd,
-        fabric_manager=host.systemd and any(map(fabric.PACKAGE.fullmatch, record["packages"])),
+        fabric_manager=fabric_manager,
         load=bool(host.gpus) and not host.container,
         reboot=request.reboot and not host.container,
     )

@@ -3,7 +3,7 @@
 import re
 from typing import Dict, Sequence
 
-from .. import versions
+from .. import paths, versions
 from ..findings import warning
 from ..index.model import Deb
 from ..survey.host import Host
@@ -42,6 +42,7 @@ def add(draft: Draft) -> None:
         if any(not PACKAGE.fullmatch(name) for name in [*added.remove, *set(added.install) & set(host.packages)]):
             raise Lacking(f"that of {source} would change other packages")
         draft.ledger["fabric"] = record
+        draft.ledger["files"].setdefault(paths.FABRIC_ENABLED, None)
         reason = f"{passed}the host has NVSwitches and driver {host.driver.installed}"
         work = {"packages": draft.native(specs), "start": start}
         draft.step("fabric", source, specs, reason, draft.accept(source, specs, added), **work)

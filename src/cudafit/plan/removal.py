@@ -35,7 +35,9 @@ def _is_wanted(path: str, kept: Json) -> bool:
         return bool(kept["health"]) and path in (*paths.HEALTH_FILES, kept["health"]["metrics"])
     if path in (paths.MODULE_PARAMETERS, paths.PERSISTENCE):
         return path in kept["settings"]
-    if path in (paths.NOUVEAU, paths.STREAM):
+    if path == paths.FABRIC_ENABLED:
+        return bool(kept["driver"] or kept["fabric"])
+    if path in (paths.NOUVEAU, paths.STREAM, paths.PERSISTENCE_ENABLED):
         return bool(kept["driver"])
     if path.startswith("/etc/apt/sources.list.d/") or path in (paths.RPM_REPOSITORY, paths.RPM_KEY):
         return bool(kept["repository"])

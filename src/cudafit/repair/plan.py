@@ -68,6 +68,8 @@ def _moves(findings: Sequence[Json], places: Dict[str, Place], request: Request,
     for path, place in sorted(places.items()):
         about = [item for item in findings if files_named([item]) == [path]]
         sources, keys = ([item[kind] for item in about if kind in item] for kind in ("source", "key"))
+        if ledger["unfinished"] and path in ledger["files"]:
+            continue  # the second stage finishes writing it
         if sources:
             content = edits.source_list(path, place.content, sources)
         elif keys:
