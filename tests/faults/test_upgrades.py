@@ -48,8 +48,8 @@ def test_a_stack_that_fails_its_proof_is_taken_back(host, play):
 
 def test_a_driver_whose_install_fails_is_taken_back(host, server, play):
     play(driver=570)
-    host.write("/opt/failing/sleep", "#!/bin/sh\nexit 1\n", "755")
-    host.write("/etc/apt/apt.conf.d/path", 'DPkg::Path "/opt/failing:/usr/sbin:/usr/bin:/sbin:/bin";\n')
+    host.write("/usr/local/sbin/sleep", "#!/bin/sh\nexit 1\n", "755")
+    host.write("/etc/apt/apt.conf.d/path", 'DPkg::Path "/usr/local/sbin:/usr/sbin:/usr/bin:/sbin:/bin";\n')
     host.run("touch /run/gate-nvidia-dkms-open-postinst")  # at which that script now fails
     run = play(driver=595, **UPGRADE)
     assert (run.status, run.report["driver"]["version"]) == ("rolled-back", "570.195.03")

@@ -78,7 +78,13 @@ def test_both_nodes_install_at_once(nodes, play):
     # Each package was fetched by one node, and found there by the other.
     for task in run.stdout.split("TASK ["):
         assert "the conda packages" not in task or task.count("changed: [") == 1
-    assert nodes[0].run(f"ls {PREFIX}/state").split() == ["ledger.json", "lock", "proof-node1.json", "proof-node2.json"]
+    assert nodes[0].run(f"ls {PREFIX}/state").split() == [
+        "ledger.json",
+        "ledger.json.spare",
+        "lock",
+        "proof-node1.json",
+        "proof-node2.json",
+    ]
     assert [snapshot.differences(node, node.before, exact=True) for node in nodes] == [[], []]
 
 

@@ -29,6 +29,7 @@ def test_drift_is_mended_and_nothing_else_is_done(scenario, machine):
         ("framework", ["links in /opt/cudafit/stacks/tensorflow-2.16.1"]),
         ("profile", ["/etc/profile.d/cudafit.sh"]),
     ]
+    assert machine.run("cd /var/lib/cudafit && tail -1 saved/* && rm -r saved") == "export CUDA_HOME=/nowhere"
 
 
 def test_an_environment_of_the_users_own_and_a_profile_of_theirs(scenario, machine):

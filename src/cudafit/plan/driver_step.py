@@ -47,17 +47,20 @@ def _add_step(draft: Draft, record: Json, reason: str, specs: List[str], cost: C
     pinning = [name for name in host.packages if name.startswith(_PINNING) and specs]
     stale = [name for name in pinning if versions.major(name[len(_PINNING) :]) != versions.major(record["version"])]
     reason += "".join(f"; {name} goes" for name in stale)
+    rest = [spec for spec in specs if spec not in first]
+    replacing = _replacing(draft, rest)
+    # A module that did not build fails every run of apt but the one that replaces it, so that must do everything.
+    at_once = bool(replacing) and any(package.state == "half-configured" for package in host.packages.values())
     draft.step(
         "driver",
         record["source"],
-        [spec for spec in specs if spec not in first and not spec.endswith(GOES)] + first
-        or [f"driver {record['version']}"],
+        [spec for spec in rest if not spec.endswith(GOES)] + first or [f"driver {record['version']}"],
         reason,
         cost,
-        first=draft.native(first),
-        packages=draft.native([spec for spec in specs if spec not in first]),
-        stale=stale,
-        replacing=_replacing(draft, [spec for spec in specs if spec not in first]),
+        first=[] if at_once else draft.native(first),
+        packages=draft.native(rest),
+        stale=[] if at_once else stale,
+        replacing=replacing + ["--purge", *first, *(name + GOES for name in stale)] * at_once,
         files=texts,
         initramfs=host.has_initramfs,
         systemd=host.systemd,
