@@ -32,13 +32,12 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         if options["stage"] == "plan":
             batch = set(task_vars["ansible_play_batch"])
             plans = {name: known["__cudafit_plan"] for name, known in surveyed.items() if name in batch}
-            starting = {name: plain(plan) for name, plan in plans.items() if plan["due"] and plan["steps"]}
+            due = {name: plain(plan) for name, plan in plans.items() if plan["due"]}
+            starting = {name: plan for name, plan in due.items() if plan["steps"]}
             for block in [] if task_vars.get("__cudafit_plan_shown") else text.plans(starting):
                 self._display.display(block)
-            if starting:
-                store.save(
-                    directory, {name: entry.of_host(plan, entry.unfinished()) for name, plan in starting.items()}
-                )
+            if due:
+                store.save(directory, {name: entry.of_host(plan, entry.unfinished()) for name, plan in due.items()})
             return {"failing": {}}
 
         if options["stage"] == "verdicts":

@@ -18,6 +18,8 @@ from cudafit.upgrade import rollout
 def _held_back(known: Json) -> Json | None:
     """The outcome of a host whose plan has steps, and that may not take them."""
     plan, looked = known["__cudafit_plan"], known.get("__cudafit_look", {})
+    if looked.get("unreachable"):
+        return entry.unfinished()
     if plan.get("deferred"):
         return {"status": "deferred"}
     return plain(looked.get("outcome"))  # type: ignore[no-any-return]

@@ -118,10 +118,7 @@ class Bench:
                     os.killpg(run.pid, signal.SIGCONT)
                     output = run.communicate(timeout=300)[0]
                     assert "Traceback" not in output, output
-                    assert host.report()["status"] in ("unreachable", "broken", self.status) or point.boundary in (
-                        "1",
-                        "2",
-                    )
+                    assert host.report()["status"] in ("unreachable", "broken", self.status)
             finally:
                 # Each worker of Ansible's leads a session of its own.
                 for group in [*children(run.pid), run.pid] if run.poll() is None else []:

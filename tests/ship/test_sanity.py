@@ -29,7 +29,8 @@ def test_ansible_test_sanity(dist, tmp_path):
     for line in (CHECKOUT / "tests/sanity/ignore.txt").read_text().splitlines():
         if line and not line.startswith("#"):
             test, *patterns = line.replace("PACKAGE", "plugins/module_utils/cudafit").split()
-            exceptions += [f"{path.relative_to(top)} {test}\n" for one in patterns for path in sorted(top.glob(one))]
+            found = [path for one in patterns for path in sorted(top.glob(one))]
+            exceptions += [f"{path.relative_to(top)}{'/' * path.is_dir()} {test}\n" for path in found]
     (top / "tests/sanity").mkdir(parents=True)
     (top / "tests/sanity/ignore-2.19.txt").write_text("".join(exceptions))
     settings = {

@@ -7,6 +7,7 @@
     state: look
     request: "{{ __cudafit_plan.request }}"
   register: __cudafit_look
+  ignore_unreachable: true # it gets a verdict below. Were all hosts lost here, there would be no report
   when: __cudafit_plan.due
 
 - name: Choose the canary and the batches # noqa: run-once[task]
