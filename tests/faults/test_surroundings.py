@@ -27,6 +27,13 @@ def repacked(body):
     return file.getvalue()
 
 
+def test_a_host_that_is_lost_in_its_proof_keeps_no_earlier_verdict(host, play):
+    assert play().status == "no-gpu"
+    host.write("/etc/profile.d/lose.sh", "sudo systemctl --force --force poweroff\n")
+    run = play(verify="always")
+    assert (run.status, run.report["steps"]) == ("unreachable", [])
+
+
 @pytest.mark.parametrize("kind", [503, "truncate", "stall", flipped], ids=["503", "truncate", "stall", "mid-sync"])
 def test_a_mirror_whose_fault_passes(server, play, kind):
     files = [r"keyring.*\.deb", "/Packages$", r"uv-.*\.whl", r"cudnn.*\.whl"]

@@ -149,6 +149,12 @@ def test_a_terminal_that_knows_only_ascii():
     assert b"line 1: Zo? W" in done.stdout
 
 
+def test_an_empty_log_is_not_called_free_of_faults(tmp_path, capsys):
+    (tmp_path / "empty").touch()
+    assert main(["explain", str(tmp_path / "empty")]) == 0
+    assert capsys.readouterr().out == "The log is empty. Did the command that was to write it fail?\n"
+
+
 def test_the_exit_statuses(tmp_path, capsys):
     (tmp_path / "bad").write_text(MISSING)
     (tmp_path / "good").write_text(LOGS["none"][0])

@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Answer:
     try:
         with open(sys.stdin.fileno() if options.file == "-" else options.file, "rb") as file:
+            is_empty = not file.peek(1)
             document = scan.explain(stream.read(file))
     except OSError as error:
         evidence = f"{options.file} cannot be read: {error.strerror or error}."
@@ -25,6 +26,7 @@ def run(options: argparse.Namespace) -> Answer:
     for found in document["findings"]:
         first, *rest = text.findings([found])
         lines += [first, "  " + CAUSES[found["cause"]].meaning, *rest]
+    lines += ["The log is empty. Did the command that was to write it fail?"] * is_empty
     lines = lines or ["The log shows no fault of the GPU stack that cudafit knows."]
     lines += [f"harmless: {item['evidence']}\n  {item['why']}" for item in document["harmless"]]
     return int(bool(document["findings"])), document, lines
