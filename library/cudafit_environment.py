@@ -49,15 +49,19 @@ EXAMPLES = """
 """
 
 RETURN = """
-{}
+notes:
+  description: The packages that changed their version in an environment that was there.
+  returned: success
+  type: list
+  elements: str
 """
 
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import environment
 from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve
-from ..module_utils.cudafit.survey import whole
+from ..module_utils.cudafit.module import serve, state_of
+from ..module_utils.cudafit.survey import drift
 
 
 def main() -> None:
@@ -73,10 +77,13 @@ def main() -> None:
 
     def work() -> Json:
         given = module.params
-        due = [stack for stack in given["stacks"] if not whole.environment(stack)]
+        due = [stack for stack in given["stacks"] if drift.environment_faults(stack, state_of(module))]
+        notes = []
         for stack in [] if module.check_mode else due:
-            environment.install(given["prefix"], stack, given["index_url"], given["conda_url"])
-        return {"changed": bool(due)}
+            changes = environment.install(given["prefix"], stack, given["index_url"], given["conda_url"])
+            if changes:
+                notes.append(f"In {stack['name']}, {', '.join(changes)}.")
+        return {"changed": bool(due), "notes": notes}
 
     serve(module, work, in_turn=True)
 

@@ -17,6 +17,10 @@ options:
     description: Whether to try. Otherwise the state is only read.
     type: bool
     default: true
+  end_sessions:
+    description: Whether a reboot may end the session of someone who is logged in at the desktop.
+    type: bool
+    default: false
 """
 
 EXAMPLES = """
@@ -31,7 +35,7 @@ loaded:
   returned: success
   type: bool
 awaits_boot:
-  description: Whether a reboot would load it, and no process uses a GPU.
+  description: Whether a reboot would load it, and would end no GPU job and no session that must stay.
   returned: success
   type: bool
 persistence:
@@ -50,11 +54,12 @@ from ..module_utils.cudafit.module import serve
 def main() -> None:
     options = {
         "load": {"type": "bool", "default": True},
+        "end_sessions": {"type": "bool", "default": False},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
-        return kernel.activate(module.params["load"], module.check_mode)
+        return kernel.activate(module.params["load"], module.params["end_sessions"], module.check_mode)
 
     serve(module, work)
 

@@ -33,6 +33,11 @@ options:
   proxy:
     description: The proxy for downloads, with its password.
     type: str
+  local:
+    description: Whether Ansible runs on this very host. It then cannot reboot it, and the desktop session of whoever
+      runs it defers nothing.
+    type: bool
+    default: false
   first:
     description: Whether this starts a run. It then waits for other users of the package manager, and may answer with
       C(resume) alone, for M(cudafit.stack.cudafit_dpkg).
@@ -92,15 +97,15 @@ def main() -> None:
         "local_repo": {"type": "dict"},
         "key": {"type": "str", "no_log": False},
         "proxy": {"type": "str", "no_log": True},
+        "local": {"type": "bool", "default": False},
         "first": {"type": "bool", "default": False},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
         given = module.params
-        return inquiry.install_plan(
-            request_of(module), given["matrix"], given["local_repo"], "" if module.check_mode else given["key"] or ""
-        )
+        key = "" if module.check_mode else given["key"] or ""
+        return inquiry.install_plan(request_of(module), given["matrix"], given["local_repo"], key, given["local"])
 
     serve_plan(module, work)
 

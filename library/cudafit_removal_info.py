@@ -30,9 +30,17 @@ options:
     description: Whether the health check stays beside them.
     type: bool
     default: true
+  status:
+    description: The status of the proof of the stacks in O(keep). Unless it passed, the other stacks stay too.
+    type: str
   request:
     description: The checked variables, named without their prefix. Without it, their defaults hold.
     type: dict
+  local:
+    description: Whether Ansible runs on this very host. It then cannot reboot it, and the desktop session of whoever
+      runs it defers nothing.
+    type: bool
+    default: false
   first:
     description: Whether this starts a run. It then waits for other users of the package manager, and may answer with
       C(resume) alone, for M(cudafit.stack.cudafit_dpkg).
@@ -75,16 +83,16 @@ def main() -> None:
         "thorough": {"type": "bool", "default": True},
         "containers": {"type": "bool", "default": True},
         "health": {"type": "bool", "default": True},
+        "status": {"type": "str"},
         "request": {"type": "dict"},
+        "local": {"type": "bool", "default": False},
         "first": {"type": "bool", "default": False},
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
-        given = module.params
-        return inquiry.removal_plan(
-            request_of(module), given["keep"], given["thorough"], given["containers"], given["health"]
-        )
+        names = ("keep", "thorough", "containers", "health", "status", "local")
+        return inquiry.removal_plan(request_of(module), **{name: module.params[name] for name in names})
 
     serve_plan(module, work)
 

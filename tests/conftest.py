@@ -68,3 +68,8 @@ def play(host, server):
         return done
 
     return run
+
+
+def pytest_addoption(parser):
+    parser.addoption("--ubuntu-lists", metavar="FOLDER", help="plan the gallery against 22.04.Packages and the like")
+    parser.addoption("--recordings", metavar="FOLDER", help="run the parsers on its nvidia-smi/ and logs/")

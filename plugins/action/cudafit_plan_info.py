@@ -22,9 +22,8 @@ class ActionModule(SurveyAction):
             kept = self.call("cudafit_settled_info", {"path": paths.SETTLED, "key": key}, task_vars)["answer"]
             if kept:
                 return dict(kept)
-        plan = self.survey("cudafit_plan_info", {**self.plan_arguments(request), "key": key}, task_vars)
-        if self._connection.transport == "local" and "driver" in plan["work"]:
-            plan["work"]["driver"]["reboot"] = False  # Ansible cannot reboot its own machine
+        arguments = {**self.plan_arguments(request), "key": key, "local": self.is_local}
+        plan = self.survey("cudafit_plan_info", arguments, task_vars)
         if not self._task.check_mode:
             plan.pop("diff", None)  # each step shows its own
         return plan

@@ -13,6 +13,9 @@ from cudafit.request import Request
 class ActionModule(SurveyAction):
     takes_matrix = False
 
+    def arguments(self, given: Json) -> Json:
+        return {"local": self.is_local, **given}
+
     def ask(self, request: Request, task_vars: Json) -> Json:
-        plan = self.survey("cudafit_removal_info", {"request": request._asdict()}, task_vars)
+        plan = self.survey("cudafit_removal_info", {"request": request._asdict(), "local": self.is_local}, task_vars)
         return {**plan, "result": plan.get("outcome")}

@@ -12,6 +12,7 @@ from cudafit.controller.survey_action import plain
 from cudafit.findings import FAILING, Json
 from cudafit.report import entry, store, text
 from cudafit.request import Request
+from cudafit.upgrade import rollout
 
 
 class ActionModule(ActionBase):  # type: ignore[misc]
@@ -51,5 +52,4 @@ class ActionModule(ActionBase):  # type: ignore[misc]
             self._display.display(block, color="red" if status in FAILING else None)
         path = store.save(directory, entries)
         self._display.display(f"Report: {path} and {path.with_suffix('.html')}")
-        failing = {name: found["status"] for name, found in entries.items() if found["status"] in FAILING}
-        return {"failing": failing, "path": str(path)}
+        return {"failing": rollout.failing(entries), "path": str(path)}

@@ -14,6 +14,7 @@ from typing import Any, Iterable, Iterator, List, Sequence, Union
 # What reading a document of another shape raises.
 MALFORMED = (AttributeError, IndexError, KeyError, RecursionError, TypeError, ValueError)
 TEMPORARY = ".cudafit-tmp-"
+_NEW_LINK = ".cudafit-new"
 _BEGIN, _END = "# cudafit's lines begin", "# cudafit's lines end"
 
 
@@ -81,6 +82,11 @@ def sweep(directory: str) -> None:
         remove(path)
 
 
+def is_temporary(path: str) -> bool:
+    """Whether `write` or `link` left it when its process was killed."""
+    return os.path.basename(path).startswith(TEMPORARY) or path.endswith(_NEW_LINK)
+
+
 def write_json(path: str, value: Any) -> None:
     write(path, json.dumps(value, indent=1, sort_keys=True) + "\n")
 
@@ -121,7 +127,7 @@ def with_block(text: str, lines: Sequence[str]) -> str:
 
 def link(path: str, target: str) -> None:
     """Point a symbolic link at a target, with no moment at which the link is missing."""
-    temporary = path + ".cudafit-new"
+    temporary = path + _NEW_LINK
     remove(temporary)
     os.symlink(target, temporary)
     os.replace(temporary, path)

@@ -6,6 +6,7 @@ from typing import Any, Dict, Optional
 Json = Dict[str, Any]
 
 FORMAT = 1
+PROVEN = ("ready", "no-gpu")
 FAILING = ("broken", "refused", "unreachable", "rolled-back")
 
 

@@ -1,23 +1,22 @@
 """The read-only questions that the modules and the command line ask of a host: survey it, then plan."""
 
 import contextlib
-import glob
 import os
 import time
-from typing import List, Optional, Sequence, Tuple
+from typing import Optional, Sequence, Tuple
 
 from . import architectures, files, lease, paths, saved, scope, settled, watch
 from . import ledger as ledgers
 from .diagnose import verdict
-from .findings import Fault, Json, warning
+from .findings import PROVEN, Fault, Json, warning
 from .index import apt, dnf_index
 from .index.live import LiveIndex
 from .index.session import Session
-from .plan import access, planner, removal, repository, resume, systems, way_back
+from .plan import access, planner, removal, repository, resume, sparing, systems, uninstall, way_back
 from .probe import proof
 from .request import Request
+from .survey import accounts, stack_users, system
 from .survey import host as survey
-from .survey import system
 from .survey.host import Host
 
 
@@ -34,13 +33,17 @@ def surveyed(request: Request, matrix: Json) -> Tuple[Host, Json]:
             return systems.settle(request, host, matrix), ledger
 
 
-def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = None, key: str = "") -> Json:
+def install_plan(
+    request: Request, matrix: Json, local_repo: Optional[Json] = None, key: str = "", local: bool = False
+) -> Json:
     """The plan for this host. Where no step is due and no probe is needed, `result` holds the outcome.
 
     With a `key`, such an answer is kept for settled.py, unless the host changed while it was being made.
+    `local` says that cudafit is run on this very machine.
     """
     request, began = scope.settle(request), time.time()
     host, ledger = surveyed(request, matrix)
+    host = host._replace(operator=accounts.logged_in() if local else "")
     with contextlib.closing(Session()) as session:
         index = LiveIndex(session, request, host, repository.origin(request, host, ledger, matrix), local_repo)
         plan = planner.plan(request, host, ledger, matrix, index)
@@ -76,20 +79,20 @@ def install_plan(request: Request, matrix: Json, local_repo: Optional[Json] = No
         "based_on": files.digest(ledger),
         "lease": holder,
     }
-    if key and not due and result and result["status"] in ("ready", "no-gpu") and request.scope == "system":
-        _keep(answer, key, watch.patterns(host, ledger, plan["verify"]), began)
+    # No file changes when the last job of a stack that is to be pruned ends.
+    waits_for_jobs = any(found["cause"] == sparing.KEPT for found in plan["findings"])
+    if key and not due and result and result["status"] in PROVEN and request.scope == "system" and not waits_for_jobs:
+        _keep(answer, key, watch.watched(request, host, ledger, plan["verify"]), began)
     return answer
 
 
-def _keep(answer: Json, key: str, patterns: List[str], began: float) -> None:
-    state = settled.state(key, patterns)
-    watched = (
-        path for pattern in patterns if not pattern.startswith(("/proc", "/sys", "/dev")) for path in glob.glob(pattern)
-    )
-    if all(os.stat(path).st_ctime < began for path in watched if os.path.exists(path)):
+def _keep(answer: Json, key: str, watched: settled.Watched, began: float) -> None:
+    state = settled.state(key, watched)
+    on_disk = [path for path in watched.matches() + watched.paths if not path.startswith(("/proc", "/sys", "/dev"))]
+    if all(os.stat(path).st_ctime < began for path in on_disk if os.path.exists(path)):
         # The request may hold commands that are not for every user to read.
         brief = {name: value for name, value in answer.items() if name not in ("request", "diff")}
-        files.write_json(paths.SETTLED, {"state": state, "patterns": patterns, "answer": brief})
+        files.write_json(paths.SETTLED, {"state": state, "watched": watched._asdict(), "answer": brief})
 
 
 def _check_nothing_else_goes(going: Sequence[str]) -> None:
@@ -101,12 +104,23 @@ def _check_nothing_else_goes(going: Sequence[str]) -> None:
 
 
 def removal_plan(
-    request: Request, keep: Optional[Sequence[str]], thorough: bool, containers: bool = True, health: bool = True
+    request: Request,
+    keep: Optional[Sequence[str]],
+    thorough: bool,
+    containers: bool = True,
+    health: bool = True,
+    status: Optional[str] = None,
+    local: bool = False,
 ) -> Json:
-    """What goes if only the stacks in `keep` stay; with None, what an uninstall removes."""
+    """What goes if only the stacks in `keep` stay; with None, what an uninstall removes.
+
+    `status` is that of the proof of those stacks. `local` says that cudafit is run on this very machine.
+    """
     state = paths.state(request)
     ledger = ledgers.load(state.ledger)
     host = survey.machine(Request(user="root"))._replace(
+        operator=accounts.logged_in() if local else "",
+        stack_use=stack_users.survey(ledger) if thorough else stack_users.StackUse(),
         cuda_link=survey.cuda_link(),
         manager="dnf" if system.uses_rpm() else "apt",
         docker_runs=bool(ledger["containers"]) and survey.docker_runs(),
@@ -114,13 +128,15 @@ def removal_plan(
     )
     ledger, based_on = resume.as_it_is(ledger, host), files.digest(ledger)
     if keep is None:
-        plan = removal.uninstall(ledger, host)
+        plan = uninstall.plan(ledger, host, request)
     else:
         stacks = [stack for stack in ledger["stacks"] if stack["name"] in keep]
-        kept = {**ledger, "stacks": stacks, "containers": ledger["containers"] if containers else None}
+        spared = sparing.spare(ledger, stacks, host, proven=status in (None, *PROVEN))
+        kept = {**ledger, "stacks": spared.stacks, "containers": ledger["containers"] if containers else None}
         kept["health"] = ledger["health"] if health else None
         work = removal.plan(ledger, kept, host, thorough)
-        plan = {"removal": work, "findings": list(removal.left_behind(work))}
+        findings = [*spared.findings, *removal.left_behind(work), *sparing.saved_work(ledger, work, host)]
+        plan = {"removal": work, "findings": findings}
     if state.shared and keep is None and ledger == ledgers.empty():
         fix = "If the stacks are somewhere else, name that in cudafit_prefix."
         plan["findings"].append(warning("bad-request", f"cudafit has nothing under {request.prefix}.", fix))

@@ -75,23 +75,24 @@ pci_devices:
    "1740": "5.0", "17c0": "5.2", "1b00": "6.1", "1d80": "7.0", "1e00": "7.5", "2080": "8.0", "2180": "7.5",
    "2200": "8.6", "2300": "9.0", "2400": "8.6", "2680": "8.9", "2900": "10.0", "2b80": "12.0", "3180": "10.0"}
 
-# Compute capability by product name, for `cudafit plan --gpu`, WSL and Jetson. The first pattern that matches holds.
+# Compute capability by product name, for a name that gpu_models.yml lacks. The first pattern that matches holds.
 gpu_names:
   - ['\bThor\b', "11.0"]
   - ['\bOrin\b', "8.7"]
   - ['\bXavier\b|Jetson-AGX', "7.2"]
   - ['\bTX2\b', "6.2"]
   - ['Jetson (Nano|TX1)', "5.3"]
+  - ['\bGB10\b|DGX Spark', "12.1"]
   - ['RTX ?50[5-9]0|RTX PRO|Blackwell', "12.0"]
   - ['\bG?B[123]00\b', "10.0"]
   - ['\bG?H(20|100|200|800)[LB]?\b|Hopper', "9.0"]
   - ['RTX ?40[5-9]0|\bL(2|4|20|40[SG]?)\b|\bAda\b', "8.9"]
   - ['RTX ?(30[5-9]0|2050)|RTX A\d+|\bA(2|10[GM]?|16|40)\b', "8.6"]
-  - ['\bA(30|100|800)X?\b|Ampere', "8.0"]
+  - ['\bA(30|100|800)[A-DTX]?\b|Ampere', "8.0"]
   - ['RTX ?20[6-8]0|GTX ?16\d0|Quadro RTX|TITAN RTX|\bT(4G?|[4-6]00|550|1[02]00|2000)\b|Turing', "7.5"]
-  - ['\bG?V100S?\b|TITAN V\b|Volta', "7.0"]
+  - ['\bG?V100[DSX]{0,2}\b|TITAN V\b|Volta', "7.0"]
   - ['\bG?P100\b', "6.0"]
-  - ['GTX? ?10[1-8]0|TITAN Xp|\bP(4|6|40|[4-6][02]0|[1-6][02]00)\b|Pascal', "6.1"]
+  - ['GTX? ?10[1-8]0|TITAN Xp|TITAN X .Pascal|\bP(4|6|40|[4-6][02]0|[1-6][02]00)\b|Pascal', "6.1"]
   - ['GTX ?9[5-8]0\b|TITAN X\b|\bM(4|6|40|60|[2456]000)\b|Maxwell', "5.2"]
   - ['GTX ?7(45|50 Ti)\b|\bM10\b|\bK(620|1200|2200)\b', "5.0"]
   - ['\bK80\b', "3.7"]
@@ -105,7 +106,7 @@ driver:
   # Ways to install a driver, best first. All of `packages` must exist at one driver version.
   #   {branch}  the branch; {open} is '-open' for open modules and nothing for proprietary ones
   #   module    the scheme serves this flavour alone
-  #   desktop   it has the X driver, and comes first on a host with an X server
+  #   desktop   it has the display driver. A host with a screen takes only these, and any other none of them
   #   also      added where the source has it at that version
   #   apart     added where the source has it, at a version of its own
   #   signed    prebuilt modules for each {kernel}, which Secure Boot accepts; no DKMS
@@ -128,10 +129,16 @@ driver:
         - packages: ["nvidia-headless-{branch}-server{open}", "nvidia-utils-{branch}-server"]
         - packages: ["nvidia-headless-{branch}{open}", "nvidia-utils-{branch}"]
         - {packages: ["nvidia-driver-{branch}{open}"], desktop: true}
+        - {packages: ["nvidia-driver-{branch}-server{open}"], desktop: true}
         - packages: ["nvidia-headless-no-dkms-{branch}-server{open}", "nvidia-utils-{branch}-server"]
           signed: "linux-modules-nvidia-{branch}-server{open}-{kernel}"
+        - packages: ["nvidia-headless-no-dkms-{branch}{open}", "nvidia-utils-{branch}"]
+          signed: "linux-modules-nvidia-{branch}{open}-{kernel}"
         - packages: ["nvidia-driver-{branch}{open}"]
           signed: "linux-modules-nvidia-{branch}{open}-{kernel}"
+          desktop: true
+        - packages: ["nvidia-driver-{branch}-server{open}"]
+          signed: "linux-modules-nvidia-{branch}-server{open}-{kernel}"
           desktop: true
     debian:
       nvidia:
@@ -150,6 +157,11 @@ driver:
           also: ["libnvidia-tesla-{branch}-cfg1"]
           apart: [nvidia-persistenced]
           module: proprietary
+        - packages: ["nvidia-tesla-{branch}-kernel-dkms", "libnvidia-tesla-{branch}-cuda1", "nvidia-tesla-{branch}-smi",
+                     "nvidia-tesla-{branch}-driver"]
+          apart: [nvidia-persistenced]
+          module: proprietary
+          desktop: true
     rhel:
       nvidia:
         - {packages: [kmod-nvidia-open-dkms, nvidia-driver-cuda], module: open}
@@ -166,6 +178,9 @@ tensorflow_rules:
   - {for: ">=2.5,<2.12", cudnn: "8.1"}
   - {for: ">=2.12,<2.15", cudnn: "8.6"}
   - {for: "==2.15.*", cudnn: "8.9"}
+  # What users report on GPUs of one compute capability, as in tensorflow/tensorflow#99592 and #112272.
+  - {for: "<2.23", capability: "12.0",
+     fails: "on RTX 50 cards, eager operations such as Cast and Mul fail with CUDA_ERROR_INVALID_PTX or INVALID_HANDLE"}
   # Upper bounds that the releases need and do not all declare.
   - {for: "<2.18", bounds: ["numpy<2"]}
   - {for: "<2.12", bounds: ["protobuf<3.21"]}

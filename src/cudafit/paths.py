@@ -24,6 +24,8 @@ PERSISTENCE = "/etc/systemd/system/nvidia-persistenced.service.d/cudafit.conf"
 PERSISTENCE_ENABLED = "/etc/systemd/system/multi-user.target.wants/nvidia-persistenced.service"
 FABRIC_ENABLED = "/etc/systemd/system/multi-user.target.wants/nvidia-fabricmanager.service"
 SYSTEM_PROFILE = "/etc/profile.d/cudafit.sh"
+# The loader takes the first copy that its cache lists, so this name must sort after those of the host's own libraries.
+LOADER_SETTINGS = "/etc/ld.so.conf.d/zz-cudafit.conf"
 
 NVIDIA_KEYRING = "/usr/share/keyrings/cuda-archive-keyring.gpg"
 RPM_REPOSITORY = "/etc/yum.repos.d/cudafit-nvidia.repo"
@@ -44,6 +46,8 @@ WSL_LIBRARIES = "/usr/lib/wsl/lib"
 # In a stack's home.
 SNIPPET = "/env.sh"
 RUN = "/run"
+LOGIN_LIBRARIES = "/login"
+CUDNN_ALONE = "/cudnn"
 # In an environment's site-packages.
 HOOK = "/cudafit-preload.pth"
 # Under the prefix.
@@ -110,6 +114,11 @@ def tools(prefix: str) -> str:
 def cache(prefix: str) -> str:
     """Scratch space, and uv's files, to which the environments' are hard links."""
     return f"{prefix}/cache"
+
+
+def rescued(prefix: str, stack: Json) -> str:
+    """Where a user's files in a stack go instead of being deleted. In the prefix, so that nothing is copied."""
+    return f"{prefix}/saved/{stack['name']}"
 
 
 def stack_trees(prefix: str, stack: Json) -> List[str]:

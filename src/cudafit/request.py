@@ -73,6 +73,7 @@ class Request(NamedTuple):
     module_parameters: Sequence[str] = ()
     persistence: str = "auto"
     parts: Sequence[str] = PARTS
+    end_sessions: bool = False
 
     @property
     def branch(self) -> int:

@@ -9,6 +9,8 @@ from .findings import Fault
 
 _REQUIREMENT = re.compile(r"([a-z][a-z0-9_.-]*)(\[[a-z0-9_,-]*\])?(.*)")
 _CLAUSE = re.compile(r"(==|!=|<=|>=|~=|<|>)(\d{1,4}(?:\.\d{1,4}){0,3}(?:\.post\d{1,4})?)(\.\*)?")
+_CUDA_EXTRA = re.compile(r"\bcu(?:da)?[_-]?\d+")
+_NOT_CUDA = re.compile(r"\b(cpu|tpu|xpu|rocm|metal|mps)")
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
 _SPELLINGS = {word: name for name, framework in frameworks.ALL.items() for word in (name, *framework.spellings)}
 _EXAMPLE = "Write it as for pip: tensorflow==2.16.1, torch>=2.5,<2.8 or jax."
@@ -31,6 +33,12 @@ def _holds(clause: str, version: str) -> bool:
     return bool(_COMPARE[sign](given, versions.key(bound)))
 
 
+def names_cuda(extra: str, cuda: str) -> bool:
+    """Whether an extra such as cuda12 or cu118 stands for a CUDA version. No extra stands for all."""
+    digits = "".join(filter(str.isdigit, extra))
+    return not extra or digits in (str(versions.major(cuda)), versions.minor(cuda).replace(".", ""))
+
+
 def matches(specifier: str, version: str) -> bool:
     return all(_holds(clause, version) for clause in specifier.split(",") if clause)
 
@@ -38,7 +46,7 @@ def matches(specifier: str, version: str) -> bool:
 class Requirement(NamedTuple):
     name: str
     clauses: Tuple[str, ...]
-    extra: str = ""  # one that selects a build, such as JAX's cuda12
+    extra: str = ""  # one that selects a build, such as JAX's cuda12 or PyTorch's cu126
 
     def __str__(self) -> str:
         return self.name + f"[{self.extra}]" * bool(self.extra) + ",".join(self.clauses)
@@ -59,4 +67,8 @@ def parse(text: str) -> Requirement:
             f"{text!r} does not name a framework that cudafit serves.",
             f"It serves {', '.join(frameworks.ALL)}. {_EXAMPLE}",
         )
-    return Requirement(_SPELLINGS[match.group(1)], clauses, "".join(re.findall(r"\bcuda\d+", match.group(2) or "")[:1]))
+    extras = match.group(2) or ""
+    if _NOT_CUDA.search(extras):
+        evidence = f"{text!r} asks for a build without CUDA, and cudafit installs only CUDA builds."
+        raise Fault("bad-request", evidence, f"Leave {extras} out, or install that build with pip.")
+    return Requirement(_SPELLINGS[match.group(1)], clauses, "".join(_CUDA_EXTRA.findall(extras)[:1]))

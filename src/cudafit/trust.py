@@ -30,6 +30,11 @@ def _walk(path: str) -> Iterator[Tuple[str, Optional[os.stat_result]]]:
             here = step
 
 
+def way_to(path: str) -> List[str]:
+    """List each directory and link on the way to a path, and what it ends at."""
+    return [step for step, _ in _walk(path)]
+
+
 def _name(uid: int) -> str:
     try:
         return pwd.getpwuid(uid).pw_name

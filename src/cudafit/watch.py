@@ -1,11 +1,15 @@
-"""Every file that the survey or a proof reads for a host on which no step is due, as patterns for settled.py."""
+"""Every file that the survey or a proof reads for a host on which no step is due, for settled.py."""
 
 import glob
 from typing import List
 
-from . import paths
+from . import paths, trust
 from .findings import Json
 from .probe import proof
+from .request import Request
+from .settled import Watched
+from .stack import home
+from .survey import host as survey
 from .survey.host import Host
 
 _MACHINE = (
@@ -20,32 +24,14 @@ _MACHINE = (
 )
 
 
-def _of_stack(prefix: str, stack: Json) -> List[str]:
-    environment = stack["environment"]
-    home, site = glob.escape(stack["home"]), glob.escape(environment["site"])
-    found = [home + "/*", home + "/*/*", home + "/nvvm/*/*", site + "/*cudafit*", site + "/nvidia/*/lib/*"]
-    found += [site + "/*.dist-info", site + "/*.pth", site + "/*/*.so*", glob.escape(stack["python"])]
-    found += [glob.escape(environment["path"]) + "/cudafit.json"]
-    found += [
-        glob.escape(stack[name]) + ending for name in ("module", "kernel") for ending in ("", "/*") if stack[name]
-    ]
-    found += (
-        [glob.escape(stack["hook"]["conda"]) + "/etc/conda/*/cudafit.sh"] if (stack["hook"] or {}).get("conda") else []
-    )
-    for part in (stack["toolkit"], stack["cudnn"]):
-        found += [
-            glob.escape(paths.wheel(prefix, one)) + below
-            for one in part["wheels"]
-            for below in ("/*/RECORD", "/nvidia/*/*/*")
-        ]
-        found += [glob.escape(paths.conda(prefix, one)) + "/lib/*" for one in part.get("conda", [])]
-    return found
-
-
-def patterns(host: Host, ledger: Json, stacks: List[Json]) -> List[str]:
+def watched(request: Request, host: Host, ledger: Json, stacks: List[Json]) -> Watched:
+    """Add what the survey reads to what the proof of the stacks rests on."""
+    of_proof = proof.rests_on(request, host, stacks)
     login = (ledger["profile"] or {}).get("login") or {}
     metrics = (ledger["health"] or {}).get("metrics")  # which the timer rewrites
-    own = [path for path in [*ledger["files"], login.get("path"), *proof.login_files(host)] if path and path != metrics]
-    of_stacks = [pattern for stack in stacks for pattern in _of_stack(ledger["prefix"], stack)]
+    own = [path for path in [*ledger["files"], login.get("path")] if path and path != metrics]
     own += [f"{ledger['prefix']}/{shelf}" for shelf in paths.SHELVES]
-    return [*_MACHINE, *proof.SYSTEM_FILES, *map(glob.escape, own), *of_stacks]
+    own += [path for stack in stacks if stack["hook"] for path in home.hook_files(stack)]
+    guarded = {step for place in survey.guarded_places(request) for step in trust.way_to(place)}
+    ways = sorted({*of_proof.ways, *guarded})
+    return Watched([*_MACHINE, *of_proof.patterns, *map(glob.escape, own)], of_proof.paths, ways)

@@ -34,6 +34,12 @@ def test_a_node_that_was_left_half_changed_is_not_resumed_unproven(host, server,
     assert (run.status, "resumed" in host.run("cat /var/tmp/said")) == ("deferred", False)
 
 
+def test_a_canary_that_stays_drained_fails_the_run(host, play):
+    play(source="wheels")
+    run = play(frameworks="tensorflow==2.18.1", source="wheels", verify="never", **UPGRADE)
+    assert (run.returncode, run.status, host.run("cat /var/tmp/said")[-7:]) == (2, "unproven", "drained")
+
+
 def test_a_stack_that_fails_its_proof_is_taken_back(host, play):
     play()
     spoiler = "import sys\nif '2.18.1' in sys.prefix: sys.modules['tensorflow'] = None\n"

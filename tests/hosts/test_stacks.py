@@ -85,12 +85,15 @@ def test_each_loads_its_own_libraries_under_anothers_profile(host, name):
     )
 
 
-def test_without_the_hook_that_profile_would_shadow_pytorchs(host):
+def test_without_the_hook_another_stacks_library_path_would_shadow_pytorchs(host):
+    command = f". {PREFIX}/stacks/tensorflow-2.18.1/env.sh && {PREFIX}/envs/torch-2.7.1/bin/python -"
+    check_own_libraries(host, "torch-2.7.1", command)
     hook = f"{PREFIX}/envs/torch-2.7.1/lib/python3.11/site-packages/cudafit-preload.pth"
     host.run(f"mv {hook} /run/hook")
     try:
         with pytest.raises(AssertionError):
-            check_own_libraries(host, "torch-2.7.1", f"{PREFIX}/envs/torch-2.7.1/bin/python -")
+            check_own_libraries(host, "torch-2.7.1", command)
+        check_own_libraries(host, "torch-2.7.1", f"{PREFIX}/envs/torch-2.7.1/bin/python -")  # the profile does not
     finally:
         host.run(f"mv /run/hook {hook}")
 
@@ -141,7 +144,7 @@ def test_fish_and_csh_have_the_profile(host, shell):
     home = f"{PREFIX}/stacks/tensorflow-2.18.1"
     assert [line for line in host.run(shell, user="alice").splitlines() if line.startswith("/")] == [
         home,
-        home + "/lib64",
+        home + "/login",
     ]
 
 

@@ -126,6 +126,7 @@ def test_the_acceptance_passes_no_host_without_a_gpu_and_names_nobody(host, admi
     text = host.run("cat /home/admin/cudafit-record.json")
     record = json.loads(text)
     statuses = [(check["passed"], check["result"]["status"]) for check in record["checks"]]
-    assert statuses == [(False, "no-gpu"), (True, "no-gpu"), (False, "no-gpu"), (False, "no-gpu"), (True, "absent")]
+    assert statuses[:3] + statuses[-1:] == [(False, "no-gpu"), (True, "no-gpu"), (False, "no-gpu"), (True, "absent")]
+    assert not any(passed for passed, _ in statuses[2:-1])
     assert (done.returncode, record["passed"], snapshot.differences(host, before)) == (1, False, [])
     assert [word for word in ("admin", host.name, "127.0.0.1") if word in text] == []

@@ -90,3 +90,16 @@ def stand_in_driver(host):
         yield
     finally:
         host.run(f"rm {' '.join(added)} && ldconfig")
+
+
+def secure_boot(host):
+    host.write("/run/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c", "\x06\0\0\0\x01")
+    _cover(host, "/sys/firmware", "/run/firmware")
+
+
+def gpu_holder(host, name, user="root", device="/dev/nvidia0"):
+    """A process of this name that has the GPU open. `systemctl stop holder-NAME` ends it."""
+    host.run(
+        f"touch {device} && mkdir -p /var/tmp/holders && cp -n /usr/bin/sleep /var/tmp/holders/{name} && "
+        f"systemd-run -q --unit holder-{name} --uid {user} -p StandardInput=file:{device} /var/tmp/holders/{name} 3000"
+    )

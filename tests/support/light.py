@@ -10,7 +10,6 @@ import hashlib
 import json
 import shutil
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from cudafit import tools
@@ -123,9 +122,10 @@ def build():
         (parts / "ptxas").write_text("#!/bin/sh\necho V12.5.82\n")
         (parts / "ptxas").chmod(0o755)
         _build_index(parts)
-        with mirror.Signer() as signer, ThreadPoolExecutor(3) as pool:
-            packages = [nvidia_packages.keyring(signer.keys), *nvidia_packages.everything()]
-            list(pool.map(lambda package: mirror.build_deb(_package(package, parts), directory), packages))
+        with mirror.Signer() as signer:
+            # One at a time: they share files by hard links, and tar fails on a file whose links change meanwhile.
+            for package in [nvidia_packages.keyring(signer.keys), *nvidia_packages.everything()]:
+                mirror.build_deb(_package(package, parts), directory)
             signer.publish(directory)
         (ROOT / "trust.json").write_text(json.dumps({"fingerprint": signer.fingerprint}))
     return ROOT

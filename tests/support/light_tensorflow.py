@@ -54,11 +54,40 @@ class GradientTape(contextlib.nullcontext):
         return _conv2d(padded, kernel[::-1, ::-1].swapaxes(2, 3)), identity(by_kernel)
 
 
+class Conv2D:
+    kernel = SimpleNamespace(handle=Tensor)
+
+    def __init__(self, *_, **__):
+        self.weights = []
+
+    def set_weights(self, weights):
+        self.weights = weights
+
+    def get_weights(self):
+        return self.weights
+
+
+class Sequential:
+    def __init__(self, layers):
+        self.layer = layers[-1]
+
+    def compile(self, rate, loss):
+        self.rate = rate
+
+    def fit(self, images, targets, **_):
+        (kernel,) = self.layer.weights
+        upstream = 2 * (_conv2d(images, kernel) - targets) / targets.size
+        self.layer.weights = [kernel - self.rate * GradientTape().gradient(None, [images, kernel], upstream)[1]]
+
+
 def function(work, **_):
     return work
 
 
-device, sin, reduce_sum = contextlib.nullcontext, np.sin, np.sum
+device, sin, tanh, cast, reduce_sum = contextlib.nullcontext, np.sin, np.tanh, Tensor.astype, np.sum
+keras = SimpleNamespace(
+    Input=tuple, Sequential=Sequential, layers=SimpleNamespace(Conv2D=Conv2D), optimizers=SimpleNamespace(SGD=float)
+)
 nn = SimpleNamespace(conv2d=_conv2d)
 sysconfig = SimpleNamespace(get_build_info=lambda: build_info)
 config = SimpleNamespace(

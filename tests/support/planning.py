@@ -150,6 +150,10 @@ def applied(machine, made):
     after = machine._replace(
         packages={**new, **machine.packages},
         files={**machine.files, **texts},
+        loader_cache={
+            name: [f"{stack['home']}/lib64/{name}" for stack in ledger["stacks"]]
+            for name in ("libcudnn.so.7", "libcudnn.so.8", "libcudnn.so.9")
+        },
         apt_sources=[*machine.apt_sources, *lists],
         intact=ledger["trees"] + [stack["hook"]["path"] for stack in ledger["stacks"] if stack["hook"]],
     )

@@ -1,7 +1,8 @@
 """Signed stand-ins of NVIDIA's rhel9 and rhel10 repositories, of EPEL and of a base system, built once.
 
-Names, epochs, streams and dependencies follow NVIDIA's guides. rhel9's CUDA 11.8 and cuDNN hold NVIDIA's real
-libraries, out of its wheels. Every other package is empty, or has settings alone.
+Names, epochs, streams and dependencies follow NVIDIA's guides and its nvidia-driver.spec.
+rhel9's CUDA 11.8 and cuDNN hold NVIDIA's real libraries, out of its wheels. Every other package is empty, or has
+settings alone.
 """
 
 import hashlib
@@ -96,6 +97,10 @@ def _driver(upstream):
 
     yield from map(package, ("nvidia-driver-cuda-libs", "nvidia-persistenced", "nvidia-kmod-common"))
     yield package("nvidia-driver-cuda", "nvidia-driver-cuda-libs", "nvidia-persistenced", "nvidia-kmod-common")
+    yield package("nvidia-driver-libs")
+    yield package("nvidia-driver", "nvidia-driver-libs", "nvidia-kmod-common")
+    weak = {"Supplements": "(nvidia-driver and xorg-x11-server-Xorg)"}
+    yield package("xorg-x11-nvidia", "nvidia-driver", more=["xorg-x11-server-Xorg"], **weak)
     for flavour, other in (("open", "latest"), ("latest", "open")):
         yield package(
             f"kmod-nvidia-{flavour}-dkms", "nvidia-kmod-common", more=["dkms"], Conflicts=f"kmod-nvidia-{other}-dkms"
@@ -136,6 +141,7 @@ def _base():
         one_of_several = {"Provides": "installonlypkg(kernel)"}
         yield from (Package(name, kernel, fields=one_of_several) for name in ("kernel-core", "kernel-devel"))
         yield Package("kernel-devel-matched", kernel, [f"kernel-core = {kernel}", f"kernel-devel = {kernel}"])
+    yield from (Package("gdm", "1:40.1-1"), Package("xorg-x11-server-Xorg", "1.20.11-1"))
     settings = "[main]\nenabled = 1\nlocklist = /etc/dnf/plugins/versionlock.list\n"
     texts = {"/etc/dnf/plugins/versionlock.conf": settings, "/etc/dnf/plugins/versionlock.list": ""}
     links = {"/usr/lib/python3/dist-packages/dnf-plugins/versionlock.py": "/usr/local/versionlock.py"}

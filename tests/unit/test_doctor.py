@@ -12,12 +12,14 @@ from cudafit.doctor import elf, environment, libraries, machine, trials, visible
 from cudafit.doctor.bundle import Redactor
 from cudafit.doctor.environment import Case, Examined
 from cudafit.doctor.loader import Loader
+from cudafit.health import check
 from cudafit.plan import hardware
 from cudafit.probe.run import Run
 from cudafit.repair import edits
-from cudafit.survey import packages
+from cudafit.survey import packages, smi
 from cudafit.survey.devices import Devices
 from cudafit.survey.environments import Environment
+from cudafit.survey.gpus import Gpu
 from tests.support import disguises
 from tests.support.planning import KERNEL, MATRIX, host
 from tests.support.probes import WORKING, done, on_gpus
@@ -60,6 +62,22 @@ def test_the_convolution_with_no_framework(computing, steering, causes):
     )
     assert ([found["cause"] for found in result.findings], result.proven) == (causes, not causes)
     assert "GPU_FREE_MB" not in steering or "held by ipykernel (7, 16000 MiB)" in result.findings[0]["evidence"]
+
+
+@pytest.mark.parametrize(("computed", "severity"), [(True, "warning"), (False, "error")])
+def test_a_slow_nvidia_smi_is_a_fault_only_where_no_convolution_ran(computed, severity):
+    known = case("A100")
+    (found,) = machine.findings(known.host, known.cards, Devices(smi_hangs=True), MATRIX, 1, computed)
+    assert (found["cause"], found["severity"]) == ("probe-timeout", severity)
+
+
+def test_the_health_check_tells_gpus_apart_by_their_pci_domain(monkeypatch):
+    answer = "00000001:00:00.0\nUnable to determine the device handle for GPU0002:00:00.0: Unknown Error\n"
+    monkeypatch.setattr(smi, "program", lambda: "nvidia-smi")
+    monkeypatch.setattr(smi, "ask", lambda arguments: answer)
+    cloud = host(driver=WORKING)._replace(gpus=[Gpu("A100", f"000{domain}:00:00.0") for domain in (1, 2, 3)])
+    offered, findings = check._offered(cloud)
+    assert (offered, [found["evidence"][-13:] for found in findings]) == (1, ["0002:00:00.0.", "0003:00:00.0."])
 
 
 def failing(error):

@@ -1,10 +1,13 @@
+import bz2
 import gzip
 import io
 import json
+import lzma
 import subprocess
 import sys
 import textwrap
 import tomllib
+import zlib
 from pathlib import Path
 
 import pytest
@@ -47,7 +50,7 @@ SAVED = {
 
 
 def explain(data):
-    return scan.explain(stream.read(io.BytesIO(data)))
+    return scan.explain(stream.read(io.BytesIO(data), []))
 
 
 def causes(data):
@@ -137,7 +140,7 @@ class Endless(io.RawIOBase):
 )
 def test_what_is_no_log_gets_a_clear_answer(file, words):
     with pytest.raises(Fault, match=words):
-        scan.explain(stream.read(file))
+        scan.explain(stream.read(file, []))
 
 
 def test_a_terminal_that_knows_only_ascii():
@@ -160,3 +163,42 @@ def test_the_exit_statuses(tmp_path, capsys):
     (tmp_path / "good").write_text(LOGS["none"][0])
     assert [main(["explain", str(tmp_path / name)]) for name in ("good", "bad", "absent", "")] == [0, 1, 2, 2]
     assert "Run: ansible-playbook playbooks/repair.yml" in capsys.readouterr().out
+
+
+def explained(tmp_path, capsys, content):
+    (tmp_path / "log").write_bytes(content)
+    main(["explain", "--json", str(tmp_path / "log")])
+    return json.loads(capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps({"metadata": {"pod": "train"}, "log": MISSING}).encode() + b"\n",
+        b"\0" * 30_000_001 + MISSING.encode(),
+        b"start\n" + b"\0" * 30_000_001 + MISSING.encode(),
+        b"\0" * 5000 + MISSING.encode("utf-16-le"),
+        bz2.compress(MISSING.encode(), 1),
+    ],
+    ids=["JSON lines", "a hole first", "a hole inside", "a hole and UTF-16", "bzip2 -1"],
+)
+def test_a_log_in_another_form_is_read(tmp_path, capsys, content):
+    document = explained(tmp_path, capsys, content)
+    assert ([found["cause"] for found in document["findings"]], document["warnings"]) == (["library-missing"], [])
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, lzma.compress])
+def test_a_log_that_is_cut_off_is_read_with_a_warning(tmp_path, capsys, compress):
+    lines = "".join(f"\nstep {number**3}" for number in range(100))
+    document = explained(tmp_path, capsys, compress((MISSING + lines).encode())[:-100])
+    assert (document["findings"][0]["cause"], "cut off" in document["warnings"][0]) == ("library-missing", True)
+
+
+def test_an_xz_file_that_needs_more_memory_than_there_is_gets_a_message(tmp_path):
+    packed = bytearray(lzma.compress(MISSING.encode()))
+    packed[16] = 40  # the block header's dictionary size, here 4 GiB, which the header's checksum follows
+    packed[20:24] = zlib.crc32(packed[12:20]).to_bytes(4, "little")
+    (tmp_path / "log.xz").write_bytes(packed)
+    command = f"ulimit -v 1000000; exec {Path(sys.executable).with_name('cudafit')} explain {tmp_path}/log.xz"
+    done = subprocess.run(["sh", "-c", command], capture_output=True, text=True)
+    assert (done.returncode, "more memory than there is" in done.stderr) == (2, True)

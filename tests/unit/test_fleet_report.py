@@ -115,3 +115,49 @@ def test_what_is_no_report_is_refused_before_anything_is_written(tmp_path, capsy
     (tmp_path / "a.json").write_text(content)
     assert main(["report", str(tmp_path), "--into", str(tmp_path / "out")]) == 2
     assert ("a.json" in capsys.readouterr().err, (tmp_path / "out").exists()) == (True, False)
+
+
+def merged(tmp_path, capsys, **reports):
+    for name, hosts in reports.items():
+        store.save(tmp_path / "in" / name, hosts)
+    status = main(["report", "--json", str(tmp_path / "in"), "--into", str(tmp_path / "out")])
+    document = json.loads(capsys.readouterr().out)
+    return status, sorted(entry["status"] for entry in document["hosts"].values()), document["clashes"]
+
+
+@pytest.mark.parametrize(("name", "time"), [("localhost", "2026-12-25T13:00:00Z"), ("gpu1", "2999-01-01T00:00:00Z")])
+def test_a_broken_host_does_not_vanish_behind_another_machine_or_a_wrong_clock(tmp_path, capsys, name, time):
+    reports = {"a": {name: fleet.entry("broken")}, "b": {name: {**fleet.entry("no-gpu"), "time": time}}}
+    for _ in range(2):  # merging again adds nothing
+        status, statuses, (clash,) = merged(tmp_path, capsys, **reports)
+        assert (status, statuses, "cannot be merged" in clash) == (1, ["broken", "no-gpu"], True)
+
+
+def test_a_failure_that_a_later_report_replaces_is_named(tmp_path, capsys):
+    later = {**fleet.entry("no-gpu"), "time": "2026-12-25T12:00:01Z"}
+    _, statuses, (clash,) = merged(tmp_path, capsys, a={"gpu1": fleet.entry("broken")}, b={"gpu1": later})
+    assert (statuses, clash.startswith("gpu1 was broken in")) == (["no-gpu"], True)
+
+
+def test_a_check_keeps_the_last_real_verdict_and_the_page_shows_it(show, tmp_path):
+    broken = fleet.hosts(12)["gpu3"]
+    for entry in (broken, fleet.entry("planned")):
+        store.save(tmp_path, {"gpu3": entry})
+    page = show({"gpu3": fleet.entry("planned")})
+    entry = json.loads((tmp_path / "report.json").read_text())["hosts"]["gpu3"]
+    assert (entry["status"], entry["last_verdict"]) == ("planned", broken)
+    page.select_option("#status", "planned")
+    assert "planned last verdict, of 2026-12-25 12:00: broken" in page.inner_text("#grid tbody")
+    assert "library-missing" in page.inner_text(".cause")
+
+
+@pytest.mark.parametrize("damaged", [None, fleet.entry("ready", [("T4", 1.0)], driver=580.95)])
+def test_a_damaged_entry_gets_a_message_from_the_command_and_does_not_stop_a_run(tmp_path, capsys, damaged):
+    sound = {"gpu1": fleet.entry("ready", [("T4", 1.0)])}
+    store.save(tmp_path / "in", sound)
+    text = json.dumps({"format": 1, "hosts": {**sound, "gpu2": damaged}})
+    (tmp_path / "report.json").write_text(text)
+    assert main(["report", str(tmp_path / "in"), "--into", str(tmp_path)]) == 2
+    assert ("'gpu2' is damaged" in capsys.readouterr().err, (tmp_path / "report.json").read_text()) == (True, text)
+    assert json.loads(store.save(tmp_path, {}).read_text())["hosts"] == sound
+    assert (tmp_path / "report.json.unreadable").read_text() == text

@@ -20,12 +20,12 @@ from cudafit.findings import Fault
 from cudafit.frameworks import ALL, tensorflow
 from cudafit.index import apt, conda, pypi
 from cudafit.mirror import layout
-from cudafit.probe import ladder, runner
+from cudafit.probe import ladder
 from cudafit.probe.run import run_of
 from cudafit.repair import edits as repairs
 from cudafit.report import store
 from cudafit.request import Request
-from cudafit.survey import driver, gpus, packages, rpm, system, whole
+from cudafit.survey import driver, packages, rpm, smi, system, whole
 from tests.support import light
 from tests.support.probes import on_gpus
 
@@ -144,7 +144,7 @@ PARSERS = {
     ),
     "nvidia-smi": (
         b"GPU 0: A (UUID: GPU-1)\n  MIG 1g (UUID: MIG-2)\n",
-        text(lambda it: (runner.mig_devices(it), gpus.pci_address(it))),
+        text(lambda it: (smi.parse_mig_slices(it), smi.parse_addresses(it), smi.parse_memory_holders(it))),
     ),
     "CUDA_VISIBLE_DEVICES": (b"0, 1,GPU-ab", text(lambda it: visible.parse(it, 2, ["GPU-abc"]))),
     "Docker's settings": (

@@ -14,7 +14,7 @@ import yaml
 from tests.support.hosts import CHECKOUT, ansible_environment
 
 MODULES = sorted((CHECKOUT / "library").glob("*.py"))
-CONTROLLER_ONLY = ("acceptance.", "cli.", "controller.", "report.", "mirror.fill", "mirror.resolve", "mirror.store")
+CONTROLLER_ONLY = ("cli.", "controller.", "report.", "mirror.fill", "mirror.resolve", "mirror.store")
 # Each part may import only those before it.
 FLOW = ("stack", "survey", "plan", "apply", "report", "cli")
 

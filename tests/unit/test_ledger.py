@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import subprocess
@@ -6,10 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from cudafit import files, lease, ledger, paths, scope
+from cudafit import files, lease, ledger, paths, scope, watch
 from cudafit.findings import Fault
-from cudafit.plan import removal
+from cudafit.plan import uninstall
 from cudafit.report import store
+from cudafit.request import Request
+from cudafit.survey import drift
 from cudafit.survey.packages import Package
 from tests.support.planning import applied, host, plan
 
@@ -85,7 +88,7 @@ def test_the_ledger_of_release_0_1_0_opens_whole_plans_and_uninstalls():
     stored, opened = json.loads(path.read_text()), ledger.load(str(path))
     assert {name: opened[name] for name in stored} == stored
     machine = host(packages={name: Package("1", not claim["root"]) for name, claim in stored["packages"].items()})
-    going = removal.uninstall(opened, machine)["removal"]
+    going = uninstall.plan(opened, machine, Request())["removal"]
     assert (set(going["purge"]), going["trees"]) == (set(stored["packages"]), stored["trees"])
     made = plan(host(), "torch==2.7.1", ledger=opened, toolkit="runtime")
     assert made["ledger"]["stacks"][1] == stored["stacks"][0]
@@ -143,3 +146,33 @@ def test_a_driver_that_never_arrived_is_not_pinned():
     cut = plan(machine, ledger=first, driver="580")["ledger"]
     again = plan(machine, ledger={**cut, "files": first["files"]})
     assert again["ledger"]["driver"]["pins"] == first["driver"]["pins"]
+
+
+def without_each_key(value):
+    """Yield a copy for each key at any depth, from which that key is gone."""
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        if isinstance(value, dict):
+            yield {name: item for name, item in value.items() if name != key}
+        for changed in without_each_key(value[key]):
+            yield {**value, key: changed} if isinstance(value, dict) else [*value[:key], changed, *value[key + 1 :]]
+
+
+@pytest.mark.parametrize("name", ["ledger-0.1.0.json", "ledger-format-1.json"])
+def test_a_ledger_that_lacks_any_key_is_opened_or_named_as_damaged(tmp_path, name):
+    stored = json.loads((Path(__file__).with_name("data") / name).read_text())
+    machine, opened_in_all = host("T4", systemd=True), 0
+    for variant in [stored, *without_each_key(stored)]:
+        (tmp_path / "ledger.json").write_text(json.dumps(variant))
+        try:
+            opened = ledger.load(str(tmp_path / "ledger.json"))
+        except Fault as fault:
+            assert fault.cause == "ledger-unreadable"
+            continue
+        opened_in_all += 1
+        assert watch.watched(Request(), machine, opened, opened["stacks"]).paths
+        assert all(drift.damage(opened["prefix"], stack) for stack in opened["stacks"])
+        assert uninstall.plan(opened, machine, Request())["removal"]["trees"]
+        for source in ("auto", "wheels"):
+            with contextlib.suppress(Fault):
+                plan(machine, ledger=opened, source=source, prune=True)
+    assert opened_in_all > 20

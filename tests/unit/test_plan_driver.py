@@ -13,7 +13,8 @@ UBUNTU = HEADERS + [
     for stem in ("nvidia-headless", "nvidia-headless-no-dkms")
     for name in (f"{stem}-580-server", f"{stem}-580-server-open", "nvidia-utils-580-server")
 ]
-SIGNED = Stanza("linux-modules-nvidia-580-server-open-generic", "5.15.0-91.101")
+FOR_KERNEL = Stanza(f"linux-modules-nvidia-580-server-open-{KERNEL}", "5.15.0-91.101")
+SIGNED = Stanza("linux-modules-nvidia-580-server-open-generic", "5.15.0-91.101", [FOR_KERNEL.name])
 
 
 def loaded(version, origin="package", module="proprietary"):
@@ -100,7 +101,7 @@ def test_the_wrong_flavour_is_not_good_enough():
 
 
 def test_secure_boot_prefers_signed_modules():
-    made = plan(host("A100", secure_boot=True), TF, index=FakeIndex(distro=[*UBUNTU, SIGNED]))
+    made = plan(host("A100", secure_boot=True), TF, index=FakeIndex(distro=[*UBUNTU, SIGNED, FOR_KERNEL]))
     assert names(made) == {SIGNED.name, "nvidia-headless-no-dkms-580-server-open", "nvidia-utils-580-server"}
     assert made["findings"] == []
 

@@ -61,10 +61,7 @@ def test_a_repository_that_starts_at_12_5_without_cudnn_8():
     made = plan(host(system="ubuntu:24.04"), TF, index=index, source="nvidia")
     assert libraries(made) == ["cuda-toolkit-12-5", "nvidia-cudnn-cu12==8.9.7.29"]
     assert "nvidia has no libcudnn8" in made["steps"][2]["reason"]
-    assert made["work"]["profile"]["libraries"] == [
-        "/usr/local/cuda-12.5/lib64",
-        "/opt/cudafit/stacks/tensorflow-2.16.1/lib64",
-    ]
+    assert made["work"]["profile"]["loader"][0]["content"].endswith("\n/opt/cudafit/stacks/tensorflow-2.16.1/lib64\n")
 
 
 def test_two_stacks_that_want_two_builds_of_libcudnn8():
@@ -250,3 +247,18 @@ def test_every_plan_fits_its_gpus_and_converges():
         again = plan(machine, *frameworks, ledger=ledger, index=index, **variables)
         assert (again["steps"], again["ledger"], index.asked) == ([], None, [])
     assert planned > 100
+
+
+@pytest.mark.parametrize(
+    ("variables", "cached", "directory"),
+    [
+        ({}, [], "login"),
+        ({"source": "nvidia"}, ["/lib/x86_64-linux-gnu/libcudnn.so.8"], "login"),
+        ({}, ["/usr/local/cuda/lib64/libcudnn.so.8"], "cudnn"),
+        ({"prefix": "/data/#1"}, [], "lib64"),
+    ],
+)
+def test_the_profile_hides_no_wheels_library_or_warns(variables, cached, directory):
+    made = plan(host(loader_cache={"libcudnn.so.8": cached}), TF, **{"source": "wheels", **variables})
+    assert [path.rpartition("/")[2] for path in made["work"]["profile"]["libraries"]] == [directory]
+    assert [found["cause"] for found in made["findings"]] == ([] if directory == "login" else ["profile-shadows"])

@@ -11,7 +11,8 @@ import pytest
 
 from cudafit import ledger, ledger_shape, profile, requirement, versions
 from cudafit.findings import Fault
-from cudafit.plan import hardware, removal
+from cudafit.plan import hardware, uninstall
+from cudafit.request import Request
 from cudafit.survey.driver import Driver
 from cudafit.survey.packages import DRIVER_PACKAGE, Package
 from tests.support.planning import KERNEL, MATRIX, applied, host, plan
@@ -74,7 +75,7 @@ def test_every_ledger_that_a_plan_makes_is_sound_and_an_uninstall_takes_all_that
         after, stored = applied(machine, made)
         stored = json.loads(json.dumps({**stored, "edits": dict.fromkeys(stored["edits"], {"kind": "absent"})}))  # noqa: RUF024
         assert ledger_shape.damage({**stored, "unfinished": made["ledger"]["unfinished"]}) == ""
-        going = removal.uninstall(stored, after)["removal"]
+        going = uninstall.plan(stored, after, Request())["removal"]
         for name, part in (("purge", "packages"), ("trees", "trees"), ("files", "files"), ("edits", "edits")):
             assert set(going[name]) == set(stored[part])
 
@@ -97,7 +98,7 @@ def damaged(value, chance):
 def test_a_damaged_ledger_stops_the_run_or_removes_nothing_more(tmp_path):
     machine, chance, refused = host("T4", systemd=True), random.Random(3), 0
     after, stored = applied(machine, plan(machine, "tensorflow==2.16.1", "torch", health=True))
-    sound = removal.uninstall(stored, after)["removal"]
+    sound = uninstall.plan(stored, after, Request())["removal"]
     for _ in range(1500):
         (tmp_path / "ledger.json").write_text(json.dumps(damaged(stored, chance)))
         try:
@@ -106,7 +107,7 @@ def test_a_damaged_ledger_stops_the_run_or_removes_nothing_more(tmp_path):
             refused += 1
             assert (fault.cause, "move it aside" in fault.fix) == ("ledger-unreadable", True)
             continue
-        going = removal.uninstall(opened, after)["removal"]
+        going = uninstall.plan(opened, after, Request())["removal"]
         for name in ("purge", "remove", "trees", "files"):
             assert set(going[name]) <= set(sound[name])
     assert 700 < refused < 1500

@@ -10,11 +10,11 @@ def test_a_record_shows_as_proven_only_what_was_ready_on_a_gpu():
     )
     ready["stacks"][0]["python"] = "/home/someone/env/bin/python"
     checks = [{"name": "a check", "passed": one is ready, "result": one} for one in (ready, unproven)]
-    made = record.make("acceptance", host(), checks, {})
+    made = record.make("acceptance", host(), checks, {}, {})
     assert record.proven(made) == {
         "frameworks": ["tensorflow==2.18.1"],
         "gpus": ["NVIDIA H100"],
         "drivers": ["580.95.05"],
     }
     assert (made["passed"], "someone" in str(made)) == (False, False)
-    assert [record.make("probe", host(), listed, {})["passed"] for listed in (checks[:1], [])] == [True, False]
+    assert [record.make("probe", host(), listed, {}, {})["passed"] for listed in (checks[:1], [])] == [True, False]

@@ -2,8 +2,12 @@ import pytest
 
 from cudafit import paths
 from cudafit.plan import removal
+from cudafit.plan import uninstall as undoing
+from cudafit.request import Request
 from cudafit.survey.packages import Package
 from tests.support.planning import applied, host, plan
+
+DEFAULTS = Request()
 
 
 @pytest.fixture
@@ -12,9 +16,9 @@ def installed():
     return applied(before, plan(before, "tensorflow==2.16.1"))
 
 
-def uninstall(installed, packages=(), **facts):
+def uninstall(installed, packages=(), request=DEFAULTS, **facts):
     machine, ledger = installed
-    return removal.uninstall(ledger, machine._replace(packages={**machine.packages, **dict(packages)}, **facts))
+    return undoing.plan(ledger, machine._replace(packages={**machine.packages, **dict(packages)}, **facts), request)
 
 
 def test_what_came_goes_and_what_was_there_stays(installed):
@@ -52,7 +56,7 @@ def test_a_driver_in_use_stays_with_its_repository(installed):
     assert made["outcome"]["status"] == "deferred"
     assert "python (7)" in made["findings"][0]["evidence"]
     assert not {"nvidia-dkms-580-open", "cuda-keyring"} & set(made["removal"]["purge"])
-    assert made["removal"]["files"] == [paths.SYSTEM_PROFILE]
+    assert made["removal"]["files"] == [paths.LOADER_SETTINGS, paths.SYSTEM_PROFILE]
     assert "cuda-toolkit-12-3" in made["removal"]["purge"]
 
 

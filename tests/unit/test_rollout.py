@@ -81,8 +81,8 @@ def test_a_driver_that_stays_gets_the_fabric_manager_of_its_version():
 )
 def test_a_kept_answer_holds_for_its_key_until_a_watched_file_changes(tmp_path, change):
     (tmp_path / "a.so").touch()
-    patterns, kept = [f"{tmp_path}/*.so"], str(tmp_path / "settled.json")
-    write_json(kept, {"state": settled.state("key", patterns), "patterns": patterns, "answer": {"due": False}})
+    watched, kept = settled.Watched([f"{tmp_path}/*.so"], [], []), str(tmp_path / "settled.json")
+    write_json(kept, {"state": settled.state("key", watched), "watched": watched._asdict(), "answer": {"due": False}})
     assert (settled.recall(kept, "key"), settled.recall(kept, "other")) == ({"due": False}, None)
     change(tmp_path / "a.so")
     assert settled.recall(kept, "key") is None

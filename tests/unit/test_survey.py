@@ -1,7 +1,7 @@
 import pytest
 
 from cudafit.findings import Fault
-from cudafit.survey import driver, environments, gpus, host, packages
+from cudafit.survey import driver, environments, gpu_users, gpus, host, packages, processes
 from cudafit.survey.accounts import Account
 from cudafit.survey.packages import Package
 
@@ -91,10 +91,67 @@ def test_a_packaged_driver(tree, name, expected):
     assert (state.installed, state.module, state.origin, state.nouveau) == (*expected, True)
 
 
+def ubuntu_packages(*described):
+    """Each is a name, a version and what it depends on."""
+    return {name: Package(version, depends=[[other] for other in needs]) for name, version, *needs in described}
+
+
+@pytest.mark.parametrize(
+    ("installed", "expected"),
+    [
+        (
+            ubuntu_packages(
+                ("nvidia-dkms-520-open", "525.147.05-0ubuntu2", "nvidia-dkms-535"),
+                ("nvidia-dkms-535", "535.288.01-0ubuntu0", "dkms", "nvidia-firmware-535-535.288.01"),
+            ),
+            ("535.288.01", "proprietary"),
+        ),
+        (
+            ubuntu_packages(
+                ("nvidia-kernel-common-580-server", "580.126.20-0ubuntu0"),
+                ("linux-modules-nvidia-580-server-open-generic", "6.8.0-90.91"),
+            ),
+            ("580.126.20", "open"),
+        ),
+        (
+            ubuntu_packages(
+                ("kmod-nvidia-570.1-5.14.0-427", "3:570.1-3"), ("kmod-nvidia-580.2-5.14.0-503", "3:580.2-3")
+            ),
+            ("580.2", "proprietary"),
+        ),
+    ],
+    ids=["transitional", "prebuilt modules alone", "a module for each kernel"],
+)
+def test_the_drivers_version_is_that_of_the_package_that_really_has_it(tree, installed, expected):
+    state = driver.survey(installed, tree())
+    assert (state.installed, state.module, state.origin) == (*expected, "package")
+
+
+def test_rpm_fusions_one_package_has_the_flavour_that_is_loaded(tree):
+    root = tree({"proc/driver/nvidia/version": OPEN_BANNER})
+    assert driver.survey({"akmod-nvidia": Package("3:580.95.05-1")}, root).module == "open"
+
+
+@pytest.mark.parametrize(
+    ("written", "address"),
+    [("00000001:00:00.0", "0001:00:00.0"), ("3B:00.0", "0000:3b:00.0"), ("00010000:01:00.0", "10000:01:00.0")],
+)
+def test_a_pci_address_keeps_its_domain(written, address):
+    assert gpus.pci_address(written) == address
+
+
 def test_who_uses_the_gpu(tree):
-    texts = {"dev/nvidia0": "", "proc/7/comm": "python\n", "proc/8/comm": "nvidia-persiste\n", "proc/9/comm": "top\n"}
-    links = {"proc/7/fd/5": "/dev/nvidia0", "proc/8/fd/3": "/dev/nvidia0", "proc/9/fd/1": "/dev/null"}
-    assert driver.users(tree(texts, links)) == ["python (7)"]
+    """alice's desktop and browser draw, her notebook computes, and she has a job in an ssh session too."""
+    desktop, ssh = "0::/user.slice/user-1000.slice/user@1000.service/app.slice", "0::/user.slice/session-9.scope"
+    names = ["Xorg", "nv-hostengine", "nvsm_core", "nvidia-persiste", "firefox", "notebook", "train", "top"]
+    texts = {f"proc/{pid}/comm": name + "\n" for pid, name in enumerate(names, 1)}
+    texts.update({"proc/5/cgroup": desktop, "proc/6/cgroup": desktop, "proc/7/cgroup": ssh})
+    links = {f"proc/{pid}/fd/5": "/dev/nvidia0" for pid in range(1, 8)} | {"proc/6/fd/6": "/dev/nvidia-uvm"}
+    running = [one._replace(uid=0) for one in processes.running(tree(texts, links))]
+    sessions = [gpu_users.Session("c1", 120, "gdm", True), gpu_users.Session("2", 1000, "alice", False)]
+    assert gpu_users.classify(running, sessions, True) == (["notebook (6)", "train (7)"], ["alice"], True)
+    assert gpu_users.classify(running[:4], sessions[:1], True) == ([], [], True)
+    assert gpu_users.classify(running[1:4], [], True) == ([], [], False)
 
 
 def test_dpkgs_status_and_apts_sources(tree):

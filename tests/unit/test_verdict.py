@@ -4,11 +4,15 @@ import pytest
 
 from cudafit.diagnose import verdict
 from cudafit.probe.run import Run
-from cudafit.probe.runner import mig_devices
+from cudafit.survey.smi import parse_mig_slices
 from tests.support.planning import host, plan
 from tests.support.probes import ON_CPU, WORKING, done, on_gpus
 
 STACK = plan(host(), "tensorflow==2.16.1", source="wheels")["verify"][0]
+RTX_50_ERROR = (
+    "InternalError: 'cuLaunchKernel(function, gridX, gridY, gridZ, blockX, blockY, blockZ, 0, "
+    "reinterpret_cast<CUstream>(stream), params, nullptr)' failed with 'CUDA_ERROR_INVALID_HANDLE' [Op:Cast]"
+)
 
 
 def judge(events, machine=None, status=0, log="", **situation):
@@ -48,6 +52,8 @@ def test_a_cpu_run_is_never_ready():
         ),
         ("convolution", "0", {"state": "failed", "error": "CUDA_ERROR_INVALID_PTX"}, "gpu-unsupported"),
         ("xla", "0", {"state": "failed", "error": "libdevice not found at ./libdevice.10.bc"}, "libdevice-missing"),
+        ("elementwise", "0", {"state": "failed", "error": RTX_50_ERROR}, "gpu-unsupported"),
+        ("fit", "1", {"error_rate": 1.0}, "gpu-hardware-fault"),
         ("devices", None, {"listed": [0]}, "gpu-unsupported"),
         ("library", "libcudnn.so.8", {"version": None, "lacks": "cudnnGetVersion"}, "library-impostor"),
         ("library", "libcudnn.so.8", {"version": "8.6.0"}, "cudnn-version-mismatch"),
@@ -139,5 +145,22 @@ def test_each_mig_slice_is_probed():
     listing = (
         "GPU 0: A100 (UUID: GPU-a)\n  MIG 3g.20gb Device 0: (UUID: MIG-b)\n  MIG 3g.20gb Device 1: (UUID: MIG-c)\n"
     )
-    assert mig_devices(listing + "GPU 1: A100 (UUID: GPU-d)\n") == ["MIG-b", "MIG-c", "GPU-d"]
-    assert mig_devices("GPU 0: A100 (UUID: GPU-a)\n") == []
+    assert parse_mig_slices(listing + "GPU 1: A100 (UUID: GPU-d)\n") == ["MIG-b", "MIG-c", "GPU-d"]
+    assert parse_mig_slices("GPU 0: A100 (UUID: GPU-a)\n") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "error_rate", "status", "severities"),
+    [
+        ("A100", 0, "ready", ["warning"]),
+        ("A100 MIG 1g.5gb", 0, "unproven", ["warning"]),
+        ("A100", 1, "broken", ["error", "error"]),
+    ],
+)
+def test_a_slow_nvidia_smi_never_overrules_a_convolution(name, error_rate, status, severities):
+    events = on_gpus(1)
+    done(events, "driver")["devices"][0]["name"] = name
+    done(events, "convolution", "0")["error_rate"] = error_rate
+    situation = verdict.Situation(host("A100", driver=WORKING))
+    result = verdict.of_host(situation, [STACK], [[Run(events, 0, smi_timed_out=True)]])
+    assert (result["status"], [found["severity"] for found in result["findings"]]) == (status, severities)

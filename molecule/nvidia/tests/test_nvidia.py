@@ -19,7 +19,8 @@ def test_the_profile_names_the_first_stacks_toolkit(machine):
     told = machine.run(
         "echo $CUDA_HOME ${PATH%%:*} $LD_LIBRARY_PATH $TF_FORCE_GPU_ALLOW_GROWTH", user="alice", login=True
     )
-    assert told.split() == ["/usr/local/cuda-12.3", "/usr/local/cuda-12.3/bin", "/usr/local/cuda-12.3/lib64", "true"]
+    libraries = "/opt/cudafit/stacks/tensorflow-2.16.1/login"
+    assert told.split() == ["/usr/local/cuda-12.3", "/usr/local/cuda-12.3/bin", libraries, "true"]
 
 
 def test_apt_upgrade_takes_nothing_from_the_repository(machine):

@@ -27,9 +27,22 @@ def test_drift_is_mended_and_nothing_else_is_done(scenario, machine):
     assert [(step["component"], step["packages"]) for step in run.report["steps"]] == [
         ("toolkit", ["nvidia-cuda-runtime-cu12==12.3.101"]),
         ("framework", ["links in /opt/cudafit/stacks/tensorflow-2.16.1"]),
-        ("profile", ["/etc/profile.d/cudafit.sh"]),
+        ("profile", ["/etc/profile.d/cudafit.sh", "/etc/ld.so.conf.d/zz-cudafit.conf"]),
     ]
     assert machine.run("cd /var/lib/cudafit && tail -1 saved/* && rm -r saved") == "export CUDA_HOME=/nowhere"
+
+
+def test_a_numpy_that_is_too_new_is_refused_by_pip_and_replaced_by_a_rerun(scenario, machine):
+    upgrade = f"{ENVIRONMENT}/bin/pip install -q --cert /etc/ssl/certs/ca-certificates.crt -U 'numpy>=2' 2>&1"
+    assert "numpy<2" in machine.attempt(upgrade.replace(" -q", "")).stdout
+    machine.run("PIP_CONSTRAINT=/dev/null PIP_NO_CACHE_DIR=1 " + upgrade)
+    machine.run(f"truncate -s 1000 {ENVIRONMENT}/lib/*/site-packages/tensorflow/libtensorflow_framework.so.2")
+
+    run = machine.play(scenario.variables)
+
+    assert (run.returncode, run.report["status"]) == (0, "no-gpu")
+    assert "as numpy<2 is needed; tensorflow is installed again" in run.report["steps"][0]["reason"]
+    assert " is now 1.26.4" in run.report["notes"][0]
 
 
 def test_an_environment_of_the_users_own_and_a_profile_of_theirs(scenario, machine):
@@ -48,7 +61,7 @@ def test_an_environment_of_the_users_own_and_a_profile_of_theirs(scenario, machi
     assert machine.run(home) == before
 
     run = machine.play({**scenario.variables, **theirs, "cudafit_adopt": True, "cudafit_profile": "user"})
-    assert (run.returncode, run.causes) == (0, [])
+    assert (run.returncode, run.causes) == (0, ["profile-shadows"])
     assert machine.run(f"stat -c %U '{site}/cudafit-preload.pth'") == "alice"
     assert not machine.exists("/etc/profile.d/cudafit.sh")
     assert machine.run("echo $CUDA_HOME", user="alice", login=True).startswith("/opt/cudafit/stacks/tensorflow-2.16.1-")

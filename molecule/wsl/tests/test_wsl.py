@@ -9,7 +9,7 @@ def test_the_toolkit_came_and_no_part_of_a_driver(machine):
 
 def test_the_windows_driver_is_on_the_library_path(machine):
     told = machine.run("echo $LD_LIBRARY_PATH", user="alice", login=True)
-    assert told == "/usr/local/cuda-12.3/lib64:/usr/lib/wsl/lib"
+    assert told == "/opt/cudafit/stacks/tensorflow-2.16.1/login:/usr/lib/wsl/lib"
 
 
 def test_the_user_can_pip_install(machine):

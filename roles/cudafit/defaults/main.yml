@@ -10,6 +10,7 @@ cudafit_cudnn_local_repo: ""
 cudafit_driver: "auto"
 cudafit_driver_source: "auto"
 cudafit_reboot: false
+cudafit_end_sessions: false
 cudafit_require_gpu: false
 cudafit_ignore_gpus: []
 cudafit_repo_url: "https://developer.download.nvidia.com/compute/cuda/repos"

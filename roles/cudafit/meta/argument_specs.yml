@@ -19,7 +19,7 @@ argument_specs:
         default: []
       cudafit_prune:
         description: >-
-          Remove the stacks that are not on the list, once the others are proven.
+          Remove the stacks that are not on the list, once the others are proven and nothing runs from them.
         type: bool
         default: false
       cudafit_adopt:
@@ -61,7 +61,13 @@ argument_specs:
         default: auto
       cudafit_reboot:
         description: >-
-          May the run replace a loaded driver, and reboot the host? Neither happens while a GPU is in use.
+          May the run replace a loaded driver, and reboot the host? Neither happens while a job uses a GPU, or someone
+          is logged in at the desktop.
+        type: bool
+        default: false
+      cudafit_end_sessions:
+        description: >-
+          Let a change or removal of the driver, and its reboot, end someone's desktop session.
         type: bool
         default: false
       cudafit_require_gpu:

@@ -16,6 +16,7 @@
         request: "{{ __cudafit_plan.request }}"
         based_on: "{{ __cudafit_plan.based_on }}"
         intent: "{{ __cudafit_plan.ledger or omit }}"
+      register: __cudafit_opened
       when: __cudafit_plan.due
 
     - name: Take the steps
@@ -31,6 +32,7 @@
         __cudafit_failure:
           task: "{{ ansible_failed_task.name }}"
           result: "{{ ansible_failed_result }}"
+          had_host: "{{ __cudafit_opened is defined and __cudafit_opened is succeeded }}"
 
 - name: Record what really changed, and release the host
   cudafit_ledger:

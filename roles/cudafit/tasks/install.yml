@@ -116,6 +116,13 @@
     label: "{{ item.path }}"
   when: (__cudafit_install.result or __verify_result).status == 'broken'
 
+- name: Give it the loader's cache too
+  ansible.builtin.command: ldconfig -X
+  changed_when: true
+  when:
+    - __cudafit_install.work.profile.loader | default([]) is truthy
+    - (__cudafit_install.result or __verify_result).status == 'broken'
+
 - name: Remove what is no longer wanted, unless the proof failed
   ansible.builtin.include_role:
     name: removal
@@ -123,6 +130,7 @@
   vars:
     removal_step: "{{ __cudafit_install.work.removal }}"
     removal_request: "{{ __cudafit_install.request }}"
+    removal_status: "{{ (__cudafit_install.result or __verify_result).status }}"
   when:
     - "'removal' in __cudafit_install.work"
     - (__cudafit_install.result or __verify_result).status != 'broken'

@@ -62,6 +62,7 @@
 - name: Load the module, where that needs no reboot
   cudafit_kernel_module:
     load: "{{ driver_step.load }}"
+    end_sessions: "{{ driver_request.end_sessions | default(false) }}"
   register: __driver_kernel
 
 - name: Have the persistence daemon start at boot

@@ -11,6 +11,7 @@
     conda_url: "{{ framework_request.conda_url }}"
     request: "{{ framework_request }}"
     proxy: "{{ cudafit_proxy | default(omit) }}"
+  register: __framework_built
 
 - name: Let each stack find its own libraries
   cudafit_links:

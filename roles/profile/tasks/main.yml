@@ -1,4 +1,20 @@
 ---
+- name: Name the stack's libraries for the loader's cache
+  ansible.builtin.copy:
+    dest: "{{ item.path }}"
+    content: "{{ item.content }}"
+    owner: root
+    group: root
+    mode: "0644"
+  loop: "{{ profile_step.loader | default([]) }}"
+  loop_control:
+    label: "{{ item.path }}"
+
+- name: Rebuild that cache
+  ansible.builtin.command: ldconfig -X
+  changed_when: true
+  when: profile_step.loader | default([]) is truthy
+
 - name: Write the snippet for login shells
   cudafit_profile:
     path: "{{ profile_step.path }}"

@@ -11,3 +11,6 @@ argument_specs:
         description: The checked cudafit variables, from the plan.
         type: dict
         required: true
+      removal_status:
+        description: The status of the proof. Unless it passed, no stack goes.
+        type: str

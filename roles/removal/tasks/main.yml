@@ -5,6 +5,7 @@
     containers: "{{ removal_step.containers | default(omit) }}"
     health: "{{ removal_step.health | default(omit) }}"
     thorough: "{{ removal_step.thorough }}"
+    status: "{{ removal_status | default(omit) }}"
     request: "{{ removal_request }}"
   register: __removal_plan
 
@@ -35,7 +36,7 @@
     forget: false
   when: __removal_plan.removal.units or __removal_plan.removal.initramfs or __removal_plan.removal.ldconfig
 
-- name: Let the loader's cache find what has come back
+- name: Let the loader's cache follow
   ansible.builtin.command: ldconfig -X
   changed_when: true
   when: __removal_plan.removal.ldconfig

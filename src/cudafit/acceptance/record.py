@@ -1,23 +1,35 @@
 """The record of an acceptance run, and what it shows."""
 
 import time
-from collections.abc import Sequence
+from typing import Dict, Sequence
 
 from ..doctor import bundle
 from ..findings import FORMAT, Json
+from ..probe.run import Run
 from ..survey.host import Host
 
 
-def make(kind: str, host: Host, checks: Sequence[Json], variables: dict[str, str]) -> Json:
-    """With no user or host name, address, UUID or secret."""
+def check(name: str, passed: bool, result: Json, runs: Sequence[Run] = ()) -> Json:
+    """Describe one check. `Run(**run)` gives each of its `runs` back."""
+    return {"name": name, "passed": passed, "result": result, "runs": [dict(run._asdict()) for run in runs]}
+
+
+def skipped(name: str, why: str) -> Json:
+    return {**check(name, False, {"status": "unproven", "findings": []}), "skipped": why}
+
+
+def make(kind: str, host: Host, checks: Sequence[Json], raw: Json, variables: Dict[str, str]) -> Json:
+    """Make the record, with no user or host name, address, UUID or secret."""
+    tried = [check for check in checks if not check.get("skipped")]
     record = {
         "kind": kind,
         "date": time.strftime("%Y-%m-%d"),
-        "passed": bool(checks) and all(check["passed"] for check in checks),
+        "passed": bool(tried) and all(check["passed"] for check in tried),
         "system": host.system,
         "setting": "WSL2" if host.wsl else "a container" if host.container else "a machine",
         "architecture": host.architecture,
         "checks": list(checks),
+        "raw": raw,
     }
     return {"format": FORMAT, **bundle.redactor(variables)(record)}
 

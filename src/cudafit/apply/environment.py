@@ -3,11 +3,13 @@
 import glob
 import os
 import pwd
-from typing import List
+import re
+import urllib.parse
+from typing import Callable, Dict, List
 
 from .. import files, paths, process, tools
 from ..findings import Json
-from ..survey import environments, whole
+from ..survey import environments, site_packages, whole
 
 
 def _directory_of(owner: str, path: str) -> None:
@@ -46,30 +48,95 @@ def _begin(record: Json, cache: str) -> None:
     files.write(record["path"] + whole.BUILDING, "")
 
 
-def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> None:
+def _inherit(record: Json, prefix: str) -> None:
+    """Give the files of an account that is gone to the new owner. No link is followed."""
+    former, heir = os.stat(record["path"]).st_uid, pwd.getpwnam(record["owner"])
+    if former in (0, heir.pw_uid):
+        return
+    for cache in glob.glob(glob.escape(paths.cache(prefix)) + "/*"):
+        if os.lstat(cache).st_uid == former and not process.exists(os.path.basename(cache)):
+            files.remove(cache)
+    for _, folders, names, directory in os.fwalk(record["path"]):
+        for name in folders + names:
+            if os.lstat(name, dir_fd=directory).st_uid == former:
+                os.chown(name, heir.pw_uid, heir.pw_gid, dir_fd=directory, follow_symlinks=False)
+
+
+def _changed_in_cache(cache: str) -> List[str]:
+    """Name the packages whose files in uv's cache were changed since uv unpacked them.
+
+    An environment's files are hard links to those, so whatever damages one damages both.
+    """
+    names = []
+    for archive in glob.glob(glob.escape(cache) + "/archive-*/*"):
+        unpacked = os.stat(archive).st_ctime_ns
+        for one in site_packages.installed(archive):
+            listed = [f"{archive}/{path}" for path in one.sizes()]
+            if any(not os.path.exists(path) or os.stat(path).st_mtime_ns > unpacked for path in listed):
+                names.append(one.name)
+    return names
+
+
+def _make_venv(stack: Json, run_uv: Callable[..., None]) -> None:
+    """Write the files that make it an environment. Activation files that are there may hold a user's lines."""
+    record = stack["environment"]
+    activation = [f"{record['path']}/{name}" for name in whole.ACTIVATION_FILES]
+
+    def clear() -> Dict[str, str]:
+        files.remove(stack["python"])
+        return {path: files.read(path) for path in activation if files.read(path)}
+
+    def restore() -> None:
+        for path, text in kept.items():
+            files.write(path, text)
+
+    kept = process.as_user(record["owner"], clear)
+    run_uv("venv", "--allow-existing", "--no-project", "--python", record["python"]["path"], record["path"])
+    process.as_user(record["owner"], restore)
+
+
+def _reinstalling(record: Json) -> List[List[str]]:
+    """Return uv's options and requirements for the damaged packages, which it takes for whole by their records."""
+    damaged = whole.damaged_packages(record)
+    chosen = {*whole.out_of_bounds(record), *map(environments.project, record["requirements"])}
+    same_versions = [f"{one.name}=={one.version}" for one in damaged if one.name not in chosen]
+    return [[f"--reinstall-package={one.name}" for one in damaged], same_versions]
+
+
+def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> List[str]:
+    """Build or mend the environment. Returns what changed among the packages of one that was there."""
     record = stack["environment"]
     owner, python = record["owner"], record["python"]
     uv = tools.uv(paths.tools(prefix), index_url)
     cache = f"{paths.cache(prefix)}/{owner}"
+
+    def run_uv(*arguments: str) -> None:
+        tools.run_uv(uv, arguments, index_url, cache, owner)
+
     if python["source"] == "conda":
         home = paths.conda_python(prefix, python["version"])
         tools.conda_python(home, python["version"], conda_url, paths.tools(prefix), paths.cache(prefix) + "/.conda")
+    if record.get("inherited") and os.path.isdir(record["path"]):
+        _inherit(record, prefix)
     _directory_of(owner, cache)
     _directory_of(owner, record["path"])
     process.as_user(owner, lambda: _begin(record, cache))
-    if not (os.path.exists(stack["python"]) and os.path.isdir(record["site"])):
-        process.as_user(owner, lambda: files.remove(stack["python"]))
-        arguments = ["venv", "--allow-existing", "--no-project", "--python", python["path"], record["path"]]
-        tools.run_uv(uv, arguments, index_url, cache, owner)
+    before = environments.distributions(record["site"])
+    unsound = process.as_user(owner, lambda: _changed_in_cache(cache))
+    if unsound:
+        run_uv("cache", "clean", "--", *unsound)
+    if not (os.path.exists(stack["python"]) and os.path.isdir(record["site"])) or whole.lost_own_files(record):
+        _make_venv(stack, run_uv)
+    again, same_versions = process.as_user(owner, lambda: _reinstalling(record))
     # Compiled now, since users cannot write bytecode into an environment of root's.
-    arguments = ["pip", "install", "--python", stack["python"], "--compile-bytecode"]
-    # uv takes a package for whole while its record is there.
-    nvidias = [name for name in environments.distributions(record["site"]) if name.startswith("nvidia-")]
-    arguments += [f"--reinstall-package={name}" for name in nvidias if whole.has_lost_a_library(stack)]
-    tools.prefer_wheels(uv, arguments, [*record["requirements"], *record["bounds"]], index_url, cache, owner)
+    arguments = ["pip", "install", "--python", stack["python"], "--compile-bytecode", *again]
+    wanted = [*record["requirements"], *record["bounds"], *same_versions]
+    tools.prefer_wheels(uv, arguments, wanted, index_url, cache, owner)
     files.remove(paths.cache(prefix) + "/.conda")
     process.as_user(owner, lambda: _tidy(cache))
     process.as_user(owner, lambda: _finish(record))
+    after = environments.distributions(record["site"])
+    return [f"{name} {before[name]} is now {at}" for name, at in sorted(after.items()) if before.get(name, at) != at]
 
 
 def _tidy(cache: str) -> None:
@@ -80,7 +147,27 @@ def _tidy(cache: str) -> None:
             files.remove(f"{directory}/{name}")
 
 
+def _tell_pip_the_bounds(record: Json) -> None:
+    """Have the environment's pip refuse a version that the framework cannot use. A user's own settings stay."""
+    bounds, settings = record["path"] + "/cudafit-bounds.txt", record["path"] + "/pip.conf"
+    files.write(bounds, "".join(bound + "\n" for bound in record["bounds"]))
+    if not os.path.lexists(settings):
+        # As an address, since pip splits this setting at spaces.
+        files.write(settings, f"[install]\nconstraint = file://{urllib.parse.quote(bounds)}\n")
+
+
+def _escape_for_csh(record: Json) -> None:
+    """csh takes a ! for a history reference even in single quotes, which is all that uv puts around the path."""
+    path = record["path"] + "/bin/activate.csh"
+    text = files.read(path)
+    escaped = re.sub(r"(?m)^setenv VIRTUAL_ENV .*", lambda line: re.sub(r"(?<!\\)!", r"\\!", line.group()), text)
+    if escaped != text:
+        files.write(path, escaped)
+
+
 def _finish(record: Json) -> None:
+    _tell_pip_the_bounds(record)
+    _escape_for_csh(record)
     files.remove(record["path"] + "/.lock")  # uv makes it writable by all
     files.write_json(record["path"] + whole.MARKER, record["requirements"])
     files.remove(record["path"] + whole.BUILDING)

@@ -3,13 +3,14 @@
 from .. import process
 from ..diagnose import driver
 from ..findings import Json
+from ..plan import disturbance
 from ..request import Request
 from ..survey import host as survey
 
 _PERSISTENCE = "nvidia-persistenced.service"
 
 
-def activate(load: bool, check_mode: bool) -> Json:
+def activate(load: bool, end_sessions: bool, check_mode: bool) -> Json:
     """A module that does not load is no error here: the proof names the cause."""
     host = survey.machine(Request(user="root"))
     state = host.driver
@@ -20,6 +21,7 @@ def activate(load: bool, check_mode: bool) -> Json:
     return {
         "changed": tried and (check_mode or bool(host.driver.loaded)),
         "loaded": bool(host.gpus) and not host.container and host.driver.loaded == state.installed,
-        "awaits_boot": driver.awaits_boot(host, installed_this_boot=True) and not host.gpu_users,
+        "awaits_boot": driver.awaits_boot(host, installed_this_boot=True)
+        and disturbance.may_reboot(host, end_sessions),
         "persistence": host.systemd and process.run(["systemctl", "cat", _PERSISTENCE]).status == 0,
     }

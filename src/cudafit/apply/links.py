@@ -6,18 +6,21 @@ import os
 from .. import files, paths, process
 from ..findings import Json
 from ..stack import activation, home
+from . import rescue
 
 
 def _write_links(prefix: str, stack: Json) -> None:
     """Change link by link, so that a job which starts meanwhile finds every library."""
     top, wanted = stack["home"], home.targets(prefix, stack)
+    rescue.move(prefix, stack, home.in_the_way(prefix, stack))
     for name, target in wanted.items():
         os.makedirs(os.path.dirname(f"{top}/{name}"), exist_ok=True)
         files.link(f"{top}/{name}", target)
-    for name in set(home.on_disk(top)) - set(wanted) - set(home.own_files(stack)):
+    for name in set(home.links(stack)) - set(wanted):
         files.remove(f"{top}/{name}")
     for path, text in activation.texts(stack).items():
         os.makedirs(os.path.dirname(path), exist_ok=True)
+        files.sweep(os.path.dirname(path))
         files.write(path, text, 0o755 if path == top + paths.RUN else 0o644)
 
 

@@ -7,7 +7,7 @@ from typing import Callable
 from .. import files, paths, process, profile, trust
 from .. import ledger as ledgers
 from ..findings import Json
-from . import aside, cuda_link, links
+from . import aside, cuda_link, links, rescue
 
 
 def _in_place(path: str, work: Callable[[str], None]) -> None:
@@ -57,6 +57,9 @@ def undo(work: Json, state: paths.State) -> None:
     """Each part may be repeated, and the ledger forgets only at the end, so an interrupted removal can be run again."""
     before = ledgers.load(state.ledger)
     restore_files(work, state)
+    for stack in before["stacks"]:
+        if stack["name"] in work["stacks"] and stack["home"] in work["trees"]:
+            rescue.before_removal(before["prefix"], stack, work.get("lists_added_packages", True))
     # The cache goes with any stack, or its links would keep that one's files on the disk.
     for tree in {*work["trees"], *[paths.cache(before["prefix"])] * bool(work["stacks"])} & set(before["trees"]):
         _in_place(tree, files.remove)

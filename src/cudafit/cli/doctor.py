@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> Answer:
         raise Fault("bad-request", f"{options.bundle} cannot be written.", "Name a file in a directory of your own.")
     named = [{"python": os.path.abspath(os.path.expanduser(options.python))}] if options.python else []
     request = Request(named, user=pwd.getpwuid(os.geteuid()).pw_name)
-    document = examine.examine(request, options.load_matrix(), dict(os.environ), options.quick, options.framework)
+    document, _ = examine.examine(request, options.load_matrix(), dict(os.environ), options.quick, options.framework)
     lines = list(text.examination(document))
     if options.bundle:
         files.write(options.bundle, json.dumps(bundle.make(document, dict(os.environ)), indent=1) + "\n", 0o600)

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from typing import List
 
 from ..diagnose.causes import CAUSES
 from ..explain import scan, stream
@@ -15,10 +16,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Answer:
+    warnings: List[str] = []
     try:
         with open(sys.stdin.fileno() if options.file == "-" else options.file, "rb") as file:
             is_empty = not file.peek(1)
-            document = scan.explain(stream.read(file))
+            document = {**scan.explain(stream.read(file, warnings)), "warnings": warnings}
     except OSError as error:
         evidence = f"{options.file} cannot be read: {error.strerror or error}."
         raise Fault("bad-request", evidence, "Name a log file, or - for standard input.") from None
@@ -29,4 +31,5 @@ def run(options: argparse.Namespace) -> Answer:
     lines += ["The log is empty. Did the command that was to write it fail?"] * is_empty
     lines = lines or ["The log shows no fault of the GPU stack that cudafit knows."]
     lines += [f"harmless: {item['evidence']}\n  {item['why']}" for item in document["harmless"]]
+    lines += [f"warning: {warning}" for warning in warnings]
     return int(bool(document["findings"])), document, lines

@@ -14,5 +14,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Answer:
     settings = local.named(options)
-    made = local.plan(settings, lambda request: inquiry.removal_plan(request, keep=None, thorough=True))
+    made = local.plan(settings, lambda request: inquiry.removal_plan(request, keep=None, thorough=True, local=True))
     return local.carry_out("uninstall.yml", settings, made, options)

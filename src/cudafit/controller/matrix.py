@@ -11,6 +11,7 @@ from ..findings import Fault, Json
 from ..plan.needs import builds
 
 SHIPPED = Path(__file__).parent.parent / "matrix.yml"
+GPU_MODELS = SHIPPED.with_name("gpu_models.yml")
 _PARTS = (
     "systems",
     "keys",
@@ -23,13 +24,14 @@ _PARTS = (
     "tensorflow",
 )
 _ROW = ("cuda", "cudnn", "sm", "ptx", "libraries", "python", "download", "disk")
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _FIX = "Start from a copy of cudafit's own matrix.yml, and quote every version."
 
 
 @functools.cache
 def code(path: str = "") -> str:
     """Tells one version of the matrix and of cudafit's code from another."""
-    own = [*SHIPPED.parent.glob("*.py"), *SHIPPED.parent.glob("[a-z]*/*.py"), SHIPPED]
+    own = [*SHIPPED.parent.glob("*.py"), *SHIPPED.parent.glob("[a-z]*/*.py"), SHIPPED, GPU_MODELS]
     digest = hashlib.sha256(files.read_bytes(str(Path(path).expanduser())))
     for file in sorted(own):
         digest.update(file.read_bytes())
@@ -39,7 +41,7 @@ def code(path: str = "") -> str:
 def load(path: str = "") -> Json:
     file = Path(path).expanduser() if path else SHIPPED
     try:
-        matrix = yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+        matrix = yaml.load(file.read_bytes(), _LOADER)
     except (OSError, yaml.YAMLError) as error:
         raise Fault("bad-request", f"The matrix {file} cannot be read: {' '.join(str(error).split())}.", _FIX) from None
     missing = [part for part in _PARTS if not isinstance(matrix, dict) or not matrix.get(part)]
@@ -51,7 +53,7 @@ def load(path: str = "") -> Json:
         for version in matrix[name]:
             for row in builds(matrix, name, version):
                 _check(row, version, file)
-    return dict(matrix)
+    return {"gpu_models": yaml.load(GPU_MODELS.read_bytes(), _LOADER), **matrix}
 
 
 def _check(row: Json, version: str, file: Path) -> None:

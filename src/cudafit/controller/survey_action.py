@@ -54,6 +54,10 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
 
     patience = 0.0  # until when a step that has outlived its run is waited for
 
+    @property
+    def is_local(self) -> bool:
+        return bool(self._connection.transport == "local")
+
     def ask(self, request: Request, task_vars: Json) -> Json:
         """The module's answer, with what the role needs to go on."""
         raise NotImplementedError
@@ -70,7 +74,7 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
         }
         file = os.path.abspath(os.path.expanduser(request.cudnn_local_repo))
         if request.cudnn_local_repo and os.path.isfile(file):
-            arguments["local_repo"] = {**local_repo.read(file), "on_controller": self._connection.transport != "local"}
+            arguments["local_repo"] = {**local_repo.read(file), "on_controller": not self.is_local}
         return arguments
 
     def survey(self, module: str, arguments: Json, task_vars: Json) -> Json:

@@ -5,7 +5,7 @@ from typing import Iterator
 
 from ..findings import Json
 from ..probe.run import COMPUTATIONS, Run
-from . import driver, errors
+from . import errors
 from .causes import found
 
 # Relative to the largest reference value. TF32's rounding is 5e-4, and a wrong kernel is off by about 1.
@@ -19,9 +19,7 @@ def _place(run: Run, event: Json) -> str:
 
 def _of_event(run: Run, event: Json) -> Iterator[Json]:
     gpu, place = run.gpu(event["subject"]), _place(run, event)
-    if event["state"] == "hung":
-        yield driver.hanging_smi()
-    elif event["state"] == "failed" and event["rung"] == "build":
+    if event["state"] == "failed" and event["rung"] == "build":
         yield found(
             errors.of_text(event["error"], "framework-import-failed"), f"{run.title} does not import: {event['error']}"
         )
@@ -70,11 +68,13 @@ def findings(run: Run) -> Iterator[Json]:
 
 def measurements(run: Run) -> Iterator[Json]:
     for subject in [device["subject"] for device in run.devices()] or ["cpu"]:
-        convolution, xla, matmul = (run.done(rung, subject) for rung in COMPUTATIONS)
+        convolution, xla, elementwise, fit, matmul = (run.done(rung, subject) for rung in COMPUTATIONS)
         if convolution:
             yield {
                 "device": run.gpu(subject) or "CPU",
                 "convolution_error": convolution["error_rate"],
                 "xla_error": xla.get("error_rate"),
+                "elementwise_error": elementwise.get("error_rate"),
+                "fit_error": fit.get("error_rate"),
                 "matmul_gflops": matmul.get("gflops"),
             }

@@ -1,5 +1,6 @@
 """Why a driver that is installed does not work, from the survey alone."""
 
+import re
 from typing import List, Tuple
 
 from .. import versions
@@ -38,7 +39,10 @@ def _built_for_later_kernel(host: Host) -> bool:
 
 
 def hanging_smi(severity: str = "error") -> Json:
-    fix = "The driver is stuck, or the GPUs are overloaded. See the kernel's log; under WSL, run `wsl --shutdown`."
+    fix = (
+        "It is slow on a busy node, and without persistence mode: set cudafit_persistence: on. "
+        "If it never answers, the driver is stuck. See the kernel's log; under WSL, run `wsl --shutdown`."
+    )
     return finding("probe-timeout", f"nvidia-smi did not answer in {gpus.SMI_TIMEOUT} seconds.", fix, severity=severity)
 
 
@@ -49,6 +53,12 @@ def count(host: Host, expected: int) -> List[Json]:
     if len(host.gpus) > expected:
         return [finding("bad-request", evidence, "Correct it for this host.", severity="warning")]
     return [causes.found("gpu-missing", evidence)]
+
+
+def _install_prebuilt(host: Host) -> str:
+    """Return the command that brings Ubuntu's prebuilt modules up to date, for a host that has those."""
+    metapackages = [name for name in host.packages if re.match(r"linux-modules-nvidia-\d{3}-(?!.*\.\d+-\d+-)", name)]
+    return "sudo apt-get update && sudo apt-get install " + " ".join(sorted(metapackages)) if metapackages else ""
 
 
 def next_kernel(host: Host) -> List[Json]:
@@ -62,11 +72,12 @@ def next_kernel(host: Host) -> List[Json]:
     ):
         return []
     evidence = f"Kernel {newest} is installed, and driver {state.installed} has no module for it."
-    return [
-        causes.found(
-            "next-kernel-without-module", evidence, command=f"sudo dkms autoinstall -k {newest}", severity="warning"
-        )
-    ]
+    prebuilt = _install_prebuilt(host)
+    if prebuilt:
+        fix = "Before you reboot, upgrade the prebuilt modules."
+        return [causes.found("next-kernel-without-module", evidence, fix, prebuilt, severity="warning")]
+    command = f"sudo dkms autoinstall -k {newest}"
+    return [causes.found("next-kernel-without-module", evidence, command=command, severity="warning")]
 
 
 def awaits_boot(host: Host, installed_this_boot: bool) -> bool:
@@ -92,6 +103,9 @@ def diagnose(host: Host, installed_this_boot: bool) -> Tuple[str, List[Json]]:
         return "reboot-needed", [finding("driver-library-mismatch", evidence, _REBOOT, severity="warning")]
     if host.kernel not in state.built_for and not _built_for_later_kernel(host):
         evidence = f"Driver {state.installed} has no module for the running kernel {host.kernel}."
+        prebuilt = _install_prebuilt(host)
+        if prebuilt:
+            return "broken", [causes.found("module-build-failed", evidence, "Upgrade the prebuilt modules.", prebuilt)]
         return "broken", [causes.found("module-build-failed", evidence)]
 
     # A reboot is the cure only if there has been none since the install.

@@ -222,6 +222,8 @@ _PATTERNS = {
         "ignoring the legacy GPU",
         "is not defined for option gpu-name",
     ],
+    # TensorFlow's element-wise kernels, whose PTX the driver has refused just before.
+    ("gpu-unsupported", LIKELY): [f"cuLaunchKernel(function, gridX{_NEAR}failed with CUDA_ERROR_INVALID_HANDLE"],
     ("libdevice-missing", SURE): [
         "libdevice not found at",
         "Can{\\W{0,3}}t find libdevice directory",

@@ -73,6 +73,16 @@ def _on_gpus(host: Host, run: Run, failures: List[Json]) -> Judgement:
 
 
 def _of_run(situation: Situation, stack: Json, run: Run) -> Judgement:
+    """A slow nvidia-smi never overrules a convolution. On a sliced GPU it leaves the other slices unproven."""
+    status, found = _of_events(situation, stack, run)
+    if not run.smi_timed_out:
+        return status, found
+    if status == "ready" and run.on_mig_slice:
+        status = "unproven"
+    return status, [*found, driver.hanging_smi("error" if status == "broken" else "warning")]
+
+
+def _of_events(situation: Situation, stack: Json, run: Run) -> Judgement:
     broken, failures = list(libraries.findings(stack, run.events)), list(computations.findings(run))
     if broken:
         named = [found["cause"] for found in broken]
@@ -89,6 +99,8 @@ def hidden(host: Host, runs: Sequence[Run]) -> Iterator[Json]:
     seen = {pci_address(device["address"]) for run in runs for device in run.devices()}
     if not 0 < len(seen) < len(host.gpus):
         return
+    if len(runs) == 1 and runs[0].on_mig_slice:
+        return  # a process that has a slice sees no other GPU
     state = runs[0].done("driver")
     for gpu in (f"{gpu.name} at {gpu.address}" for gpu in host.gpus if pci_address(gpu.address) not in seen):
         if state["visible"] is not None:

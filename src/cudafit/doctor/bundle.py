@@ -22,7 +22,7 @@ _PATTERNS = (
     (r"(?i)\b([\w-]*(?:token|secret|passw\w*|api_?key)[\w-]*[=:]\s*)\S+", r"\1<secret>"),
     (r"(/home/|(?i:/Users/))[^/:\s]+", r"\1<user>"),
     (r"\b(GPU|MIG)-[0-9a-f]{8}[0-9a-f-]*", r"\1-<uuid>"),
-    (r"(?i)(serial number: *)\S+", r"\1<serial>"),
+    (r"(?i)((?:serial number|\bPDI|\bGUID|UUID) *: *)(?!GPU-|MIG-|N/A)\S+", r"\1<serial>"),
     (r"[\w.+-]+@[\w-]+(\.[\w-]+)+", "<address>"),
 )
 # Words of cudafit's own, which an account or a host may share.

@@ -44,6 +44,12 @@ class Examined(NamedTuple):
     notes: List[str]
     bare: Run
     proven: bool
+    slices: Sequence[Run] = ()  # the convolution with no framework, on each MIG slice
+    in_framework: Optional[Run] = None
+
+    @property
+    def runs(self) -> List[Run]:
+        return [*(self.slices or [self.bare]), *([self.in_framework] if self.in_framework else [])]
 
 
 def _needs(case: Case, environment: Environment, build: Json, told: List[Json]) -> Json:
@@ -87,6 +93,7 @@ def _crowded(case: Case, run: Run) -> Iterator[Json]:
 def _run_framework(case: Case, subject: Subject, environment: Environment, result: Examined) -> Examined:
     python, growth = environment.python, frameworks.ALL[environment.framework].growth
     run = trials.with_framework(subject, environment)
+    result = result._replace(in_framework=run)
     failures = [*judged.of_compiler(run.done("compiler")), *computations.findings(run)]
     # What the files or the bare probe explain already would only be repeated.
     explained = any(item["severity"] == "error" for item in result.findings)
@@ -106,7 +113,7 @@ def _run_framework(case: Case, subject: Subject, environment: Environment, resul
         how = "with and without memory growth"
         result.findings.extend(trials.memory_findings(trials.with_framework(subject, environment, greedy=True), growth))
     result.notes.extend([] if result.findings else [CHANNELS.format(how)])
-    return result._replace(proven=True)
+    return result._replace(proven=all(map(trials.passed, result.slices)))
 
 
 def _unprivileged(subject: Subject, environment: Optional[Environment], resolved: Dict[str, Library]) -> Subject:
@@ -141,9 +148,11 @@ def examine(case: Case, subject: Subject, python: str, environment: Optional[Env
         *_driver_answer(case, subject, bare.done("driver")),
     ]
     told += [item for item in answers if item["cause"] not in causes or " is cuDNN " in item["evidence"]]
-    told += _crowded(case, bare)
-    if not any(item["severity"] == "error" for item in told):
-        told += computations.findings(bare)
+    slices = trials.on_each_slice(subject, resolved, bare)
+    for run in slices or [bare]:
+        told += _crowded(case, run)
+        if not any(item["severity"] == "error" for item in told):
+            told += computations.findings(run)
 
     shown = libraries.table(resolved)
     for event in (event for event in bare.events if event["rung"] == "library" and event["state"] == "done"):
@@ -153,9 +162,9 @@ def examine(case: Case, subject: Subject, python: str, environment: Optional[Env
         "python": python,
         "framework": framework,
         "libraries": shown,
-        "bare": list(computations.measurements(bare)),
+        "bare": [measured for run in slices or [bare] for measured in computations.measurements(run)],
     }
-    result = Examined(entry, told, [], bare, proven=trials.passed(bare) and not build)
+    result = Examined(entry, told, [], bare, not build and all(map(trials.passed, slices or [bare])), slices)
     if environment and build and not case.quick:
         result = _run_framework(case, subject, environment, result)
     return result._replace(findings=[{**item, "stack": framework, "python": python} for item in result.findings])

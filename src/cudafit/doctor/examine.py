@@ -2,22 +2,28 @@
 
 import os
 import shutil
-from typing import Dict, List, Optional, Sequence, Tuple
+from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
 from .. import ledger as ledgers
 from ..diagnose import causes, driver, errors, verdict
 from ..findings import FORMAT, Fault, Json, warning
 from ..plan import hardware
 from ..plan.hardware import Card
+from ..probe.run import Run
 from ..request import Request
-from ..survey import devices, environments, packages
+from ..survey import devices, environments, loader_cache, packages
 from ..survey import host as survey
 from ..survey.environments import Environment
 from ..survey.gpus import pci_address
 from ..survey.host import Host
-from . import apt, environment, loader, machine, visible
+from . import apt, environment, machine, trials, visible
 from .environment import Case, Examined
 from .trials import Subject
+
+
+class Examination(NamedTuple):
+    document: Json
+    runs: Sequence[Run]  # of the probes behind it
 
 
 def _targets(
@@ -61,14 +67,23 @@ def _status(host: Host, examined: Sequence[Examined], told: Sequence[Json]) -> s
     return "unproven" if host.gpus or any(one.bare.devices() for one in examined) else "no-gpu"
 
 
+def _offered(host: Host, first: Examined) -> Optional[int]:
+    """Count the GPUs that the driver gave the probe, where several MIG slices are one GPU."""
+    if not first.bare.done("driver").get("path"):
+        return None
+    if first.bare.on_mig_slice and not first.slices:
+        return len(host.gpus)  # a process that has a slice cannot see the others
+    return len({device["address"] for run in first.slices or [first.bare] for device in run.devices()})
+
+
 def examine(
     request: Request, matrix: Json, variables: Dict[str, str], quick: bool = False, framework: Optional[str] = None
-) -> Json:
+) -> Examination:
     """`variables` are those of the process that is to use the GPU."""
     host = survey.machine(request)._replace(apt_sources=packages.sources())
     told: List[Json] = []
     around = devices.survey(host.account.name, bool(host.gpus))
-    case = Case(host, _cards(host, matrix, told), around, matrix, loader.cache(), quick)
+    case = Case(host, _cards(host, matrix, told), around, matrix, loader_cache.read(), quick)
     ignored = [pci_address(address) for address in request.ignore_gpus]
     examined = [
         environment.examine(case, Subject(host.account.name, variables, ignored, request.probe_timeout), python, found)
@@ -79,19 +94,19 @@ def examine(
         host if host.driver.loaded or not host.gpus else survey.machine(request)._replace(apt_sources=host.apt_sources)
     )
     bare = examined[0].bare
-    told += machine.findings(
-        host, case.cards, around, matrix, len(bare.devices()) if bare.done("driver").get("path") else None
-    )
+    runs = [run for one in examined for run in one.runs]
+    computed = any(map(trials.passed, runs))
+    told += machine.findings(host, case.cards, around, matrix, _offered(host, examined[0]), computed)
     # A sandbox may hide the PCI bus. Then only a setting that names no GPU on any host can be judged.
     count = len(host.gpus) or (visible.ANY_COUNT if bare.done("driver").get("path") else 0)
     told += visible.findings(variables.get("CUDA_VISIBLE_DEVICES"), count, around.uuids)
-    told += [item for item in verdict.hidden(host, [bare]) if item["severity"] == "error"]
+    told += [item for item in verdict.hidden(host, examined[0].slices or [bare]) if item["severity"] == "error"]
     told += driver.count(host, request.gpu_count)
     told += apt.findings(host, apt.keys(host.apt_sources), matrix)
     told += [item for one in examined for item in one.findings]
     told += _unexplained(host, examined, told)
     state = host.driver
-    return {
+    document = {
         "format": FORMAT,
         "status": _status(host, examined, told),
         "findings": sorted(told, key=causes.rank),
@@ -109,3 +124,4 @@ def examine(
         "memory_holders": list(around.holders),
         "environments": [one.entry for one in examined],
     }
+    return Examination(document, runs)

@@ -5,7 +5,7 @@ import os
 import re
 from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
-from .. import paths, process
+from .. import paths
 from . import elf
 
 _DEFAULT = tuple(
@@ -21,13 +21,6 @@ class Copy(NamedTuple):
     @property
     def dangles(self) -> bool:
         return not os.path.exists(self.path)
-
-
-def cache() -> Dict[str, List[str]]:
-    found: Dict[str, List[str]] = {}
-    for name, path in re.findall(r"^\s+(\S+) \([^)]*64[^)]*\) => (.*)$", process.run(["ldconfig", "-p"]).out, re.M):
-        found.setdefault(name, []).append(path)
-    return found
 
 
 def _expanded(directories: Sequence[str], owner: str) -> List[str]:

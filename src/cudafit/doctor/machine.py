@@ -71,9 +71,12 @@ def _kernel_log(devices: Devices, works: bool) -> Iterator[Json]:
 
 
 def findings(
-    host: Host, cards: Sequence[Card], devices: Devices, matrix: Json, offered: Optional[int]
+    host: Host, cards: Sequence[Card], devices: Devices, matrix: Json, offered: Optional[int], computed: bool = False
 ) -> Iterator[Json]:
-    """`offered` is how many GPUs the driver gave the probe, or None where its library does not load."""
+    """`offered` is how many GPUs the driver gave the probe, or None where its library does not load.
+
+    `computed` says that a convolution was right on them.
+    """
     if host.wsl_1:
         yield found("wsl-1", f"The kernel is {host.kernel}, which is WSL 1's.")
     elif host.wsl:
@@ -89,7 +92,8 @@ def findings(
         yield from driver.next_kernel(host)
         yield from _fabric(host, devices)
     if devices.smi_hangs or host.smi_hangs:
-        yield driver.hanging_smi("warning" if host.gpu_users else "error")  # a GPU under full load is slow to answer
+        # A GPU under full load is slow to answer.
+        yield driver.hanging_smi("warning" if computed or host.gpu_users else "error")
     if devices.denied and host.gpus and not offered:
         yield found("device-permission", f"{host.account.name} may not open {', '.join(devices.denied)}.")
     yield from _kernel_log(devices, works=offered == len(host.gpus))

@@ -12,6 +12,7 @@ from ..diagnose import libraries as judged
 from ..findings import Json
 from ..probe import ladder, runner
 from ..probe.run import Run, run_of
+from ..survey import smi
 from ..survey.environments import Environment
 from . import bare, libraries
 from .libraries import Library
@@ -45,6 +46,16 @@ def without_framework(subject: Subject, resolved: Dict[str, Library]) -> Run:
     command = [python, "-I", "-S", "-c", text, json.dumps(settings)]
     result = process.run(command, min(subject.timeout, _BARE_TIMEOUT), subject.variables, subject.user)
     return run_of(result)
+
+
+def on_each_slice(subject: Subject, resolved: Dict[str, Library], first: Run) -> List[Run]:
+    """Run that again on each MIG slice, as a process sees only one. Nothing where the account chose its own."""
+    if not first.on_mig_slice or "CUDA_VISIBLE_DEVICES" in subject.variables:
+        return []
+    return [
+        without_framework(subject._replace(variables={**subject.variables, "CUDA_VISIBLE_DEVICES": uuid}), resolved)
+        for uuid in smi.mig_slices(subject.user) or []
+    ]
 
 
 def cudnn_findings(run: Run, wanted: Json, cuda: Optional[str]) -> Iterator[Json]:

@@ -8,7 +8,7 @@ import itertools
 import lzma
 import re
 import zlib
-from typing import IO, Any, Dict, Iterable, Iterator, Optional, cast
+from typing import IO, Any, Dict, Iterable, Iterator, List, Optional, cast
 
 from ..findings import Fault, size
 from . import notebook
@@ -17,28 +17,58 @@ BLOCK = 1 << 20
 LONGEST_LINE = 16_000_000
 LARGEST = 2_000_000_000
 _HEAD = 4096
-_PACKED: Dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh91AY": bz2.open}
+_PACKED: Dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh[1-9]1AY": bz2.open}
+_SMALLEST_HOLE = b"\0" * 8
+_HOLE = re.compile(rb"(?:\0\0){4,1024}")
+_BINARY = Fault("bad-request", "This is a binary file, not a log.", "Give the text that the program printed.")
 _CONTROL = bytes(set(range(1, 32)) - set(b"\a\b\t\n\v\f\r\x1b"))
-_NOTEBOOK = re.compile(rb'\s*\{\s*"(cells|nbformat\w*|metadata)"\s*:')
+# A log in JSON may start with the key `metadata` too, so that alone makes no notebook.
+_NOTEBOOK = re.compile(
+    rb'\s*\{\s*("cells"\s*:\s*\[|"nbformat\w*"\s*:'
+    rb'|"metadata"\s*:.*?"(cells"\s*:\s*\[|(nbformat|kernelspec|language_info|colab|widgets)"\s*:))',
+    re.S,
+)
 
 
-def _blocks(file: IO[bytes]) -> Iterator[bytes]:
+def _unpacked(file: IO[bytes], warnings: List[str]) -> Iterator[bytes]:
     buffered: Any = file if hasattr(file, "peek") else io.BufferedReader(cast(Any, file))
     head = buffered.peek(8)
-    opened = next((opener(buffered) for magic, opener in _PACKED.items() if head.startswith(magic)), buffered)
+    opened = next((opener(buffered) for magic, opener in _PACKED.items() if re.match(magic, head)), buffered)
     total = 0
     try:
-        # The first read is of a fixed size, by which the encoding is judged.
-        for block in itertools.chain([opened.read(_HEAD)], iter(lambda: opened.read1(BLOCK), b"")):
+        for block in iter(lambda: opened.read1(BLOCK), b""):
             total += len(block)
             if total > LARGEST:
                 raise Fault(
                     "bad-request", f"The log is larger than {size(LARGEST)}.", "Give its end: tail -c 100M FILE."
                 )
             yield block
-    except (EOFError, zlib.error, lzma.LZMAError) as error:
-        if not total:  # a log that was cut off is read as far as it goes
+    except MemoryError:
+        evidence = "Unpacking the file takes more memory than there is."
+        raise Fault("bad-request", evidence, "Unpack it on a larger machine, and give the log itself.") from None
+    except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
+        if opened is buffered:
+            raise
+        if not total:
             raise Fault("bad-request", f"The compressed file is damaged: {error}.", "Give the log itself.") from None
+        warnings.append(f"The compressed file is cut off or damaged, so only its first {total:,} bytes were read.")
+
+
+def _without_holes(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """A crash, or logrotate's copytruncate, leaves runs of NULs in a log. They go in pairs, for the sake of UTF-16."""
+    leading, has_text = 0, False
+    for block in blocks:
+        if block.count(0) < len(block):
+            has_text = True
+            yield _HOLE.sub(b"", block) if _SMALLEST_HOLE in block else block
+        elif has_text:
+            yield block[: len(block) % 2]
+        else:
+            leading += len(block)
+        if leading > LARGEST // 2:
+            break
+    if leading and not has_text:
+        raise _BINARY
 
 
 def _encoding(head: bytes) -> Optional[str]:
@@ -52,17 +82,17 @@ def _encoding(head: bytes) -> Optional[str]:
 
 
 def _text(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    head = next(blocks, b"")
-    encoding = _encoding(head)
-    blocks = itertools.chain([head], blocks)
+    first = next(blocks, b"")
+    encoding = _encoding(first[:_HEAD])
+    blocks = itertools.chain([first], blocks)
     if encoding:
         blocks = (text.encode("utf-8", "replace") for text in codecs.iterdecode(blocks, encoding, "replace"))
-    head = next(blocks, b"")
-    # A crash leaves runs of NULs in a real log, so those count only where they are most of it.
+    first = next(blocks, b"")
+    first = first[len(codecs.BOM_UTF8) :] if first.startswith(codecs.BOM_UTF8) else first
+    head = first[:_HEAD]
     if len(head) - len(head.translate(None, _CONTROL)) > len(head) * 0.02 or head.count(0) > len(head) * 0.5:
-        raise Fault("bad-request", "This is a binary file, not a log.", "Give the text that the program printed.")
-    head = head[len(codecs.BOM_UTF8) :] if head.startswith(codecs.BOM_UTF8) else head
-    blocks = itertools.chain([head], blocks)
+        raise _BINARY
+    blocks = itertools.chain([first], blocks)
     return notebook.outputs(blocks) if _NOTEBOOK.match(head) else blocks
 
 
@@ -76,9 +106,10 @@ def _gathered(blocks: Iterable[bytes]) -> Iterator[bytes]:
     yield bytes(waiting)
 
 
-def read(file: IO[bytes]) -> Iterator[bytes]:
+def read(file: IO[bytes], warnings: List[str]) -> Iterator[bytes]:
+    """Yield the log's text. What kept it from being read whole is added to `warnings`."""
     unbroken = 0
-    for block in _gathered(_text(_blocks(file))):
+    for block in _gathered(_text(_gathered(_without_holes(_unpacked(file, warnings))))):
         unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
         if unbroken > LONGEST_LINE:
             evidence = f"The input has a line longer than {size(LONGEST_LINE)}, so it is not a log."

@@ -20,9 +20,12 @@ _DISTRIBUTIONS = ("tensorflow", "tensorflow-gpu", "tf-nightly", "tensorflow-cpu"
 
 
 class TensorFlowProbe(Probe):
+    uses_keras = True
+
     def build(self, greedy: bool) -> Facts:
         os.environ["TF_MIN_GPU_MULTIPROCESSOR_COUNT"] = "1"  # else it drops a small GPU beside a large one
         os.environ["TF_FORCE_GPU_ALLOW_GROWTH"] = "false" if greedy else "true"
+        os.environ["KERAS_BACKEND"] = "tensorflow"  # the account may have chosen another for other work
         import tensorflow
 
         self.tf = tf = tensorflow
@@ -74,6 +77,26 @@ class TensorFlowProbe(Probe):
         with tf.device("/" + device):
             compiled = tf.function(step, autograph=False, **{switch: True})
             return self.placed(compiled(tf.identity(inputs), tf.identity(weights)))
+
+    def elementwise(self, device: str, doubles: Any, factors: Any) -> Placed:
+        tf = self.tf
+        with tf.device("/" + device):
+            singles, factors = tf.cast(tf.identity(doubles), "float32"), tf.identity(factors)
+            return self.placed(tf.tanh(singles * factors + factors))
+
+    def fit(self, device: str, images: Any, kernel: Any, targets: Any) -> Placed:
+        tf, keras = self.tf, self.tf.keras
+        tf.config.set_soft_device_placement(True)  # Keras feeds its batches with operations that only the CPU has
+        try:
+            with tf.device("/" + device):
+                layer = keras.layers.Conv2D(kernel.shape[3], kernel.shape[:2], use_bias=False)
+                model = keras.Sequential([keras.Input(images.shape[1:]), layer])
+                layer.set_weights([kernel])
+                model.compile(keras.optimizers.SGD(1.0), "mse")
+                model.fit(images, targets, batch_size=len(images), verbose=0)
+        finally:
+            tf.config.set_soft_device_placement(False)
+        return layer.get_weights()[0], layer.kernel.handle.device.rpartition("device:")[2]
 
     def squaring(self, device: str, array: Any) -> Callable[[int], Placed]:
         with self.tf.device("/" + device):

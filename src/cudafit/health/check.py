@@ -5,14 +5,14 @@ import json
 import time
 from typing import List, Optional, Tuple
 
-from .. import files, process
+from .. import files
 from .. import ledger as ledgers
 from ..diagnose import causes, driver
 from ..doctor import machine
 from ..findings import FORMAT, Fault, Json
 from ..plan import hardware
 from ..request import Request
-from ..survey import devices, drift, gpus
+from ..survey import devices, drift, smi
 from ..survey import host as survey
 from ..survey.host import Host
 from ..upgrade import schedulers
@@ -22,13 +22,10 @@ OURS = "cudafit health: "
 
 def _offered(host: Host) -> Tuple[Optional[int], List[Json]]:
     """How many of the host's GPUs the driver answers for. None where it was not asked, or did not finish."""
-    program = devices.nvidia_smi()
-    if not (program and host.gpus):
+    addresses = smi.addresses() if host.gpus and smi.program() else None
+    if addresses is None:
         return None, []
-    answer = process.run([program, "--query-gpu=pci.bus_id", "--format=csv,noheader"], gpus.SMI_TIMEOUT)
-    if answer.status is None:
-        return None, []
-    lost = [gpu for gpu in host.gpus if gpu.address[-7:] not in answer.out.lower()]
+    lost = [gpu for gpu in host.gpus if gpu.address and gpu.address not in addresses]
     sound = host.driver.loaded and host.driver.loaded == host.driver.installed
     told = [
         causes.found("gpu-hardware-fault", f"The driver does not offer {gpu.name} at {gpu.address}.") for gpu in lost
@@ -37,13 +34,12 @@ def _offered(host: Host) -> Tuple[Optional[int], List[Json]]:
 
 
 def _stacks() -> List[Json]:
-    ledger = ledgers.load()
-    whole = drift.intact(ledger)
-    damaged = [stack["name"] for stack in ledger["stacks"] if stack["environment"]["path"] not in whole]
-    return [
-        causes.found("library-missing", f"The stack {name} is damaged.", "Run site.yml.", severity="warning")
-        for name in damaged
-    ]
+    ledger, found = ledgers.load(), []
+    for stack in ledger["stacks"]:
+        for fault in drift.damage(ledger["prefix"], stack)[:1]:
+            evidence = f"The stack {stack['name']} is damaged: {fault}."
+            found.append(causes.found("library-missing", evidence, "Run site.yml.", severity="warning"))
+    return found
 
 
 def examine(settings: Json) -> Json:
@@ -51,8 +47,9 @@ def examine(settings: Json) -> Json:
     offered, told = _offered(host)
     told += driver.count(host, settings["gpu_count"])
     try:
-        cards, around = hardware.identify(host.gpus, settings["matrix"]), devices.survey("root", bool(host.gpus))
-        around = around._replace(smi_hangs=offered is None and bool(host.gpus and devices.nvidia_smi()))
+        cards = hardware.identify(host.gpus, settings["matrix"])
+        around = devices.survey("root", bool(host.gpus), ask_smi=False)  # there is time to wait for it only once
+        around = around._replace(smi_hangs=offered is None and bool(host.gpus and smi.program()))
         told += machine.findings(
             host, cards, around, settings["matrix"], len(host.gpus) if offered is None else offered
         )

@@ -16,7 +16,9 @@ from ..survey import packages
 from .model import Change, Transaction
 
 _OF_INTEREST = re.compile(
-    r"^Package: (?:[^\n]*(?:cuda|nvidia)|libcu|libnv|linux-headers|gcc-\d+\n|python3-apt\n).*?(?=\n\n|\Z)", re.M | re.S
+    r"^Package: (?:[^\n]*(?:cuda|nvidia)|libcu|libnv|gcc-\d+\n|python3-apt\n"
+    r"|linux-(?:headers|image-[a-z]|modules|main-modules)).*?(?=\n\n|\Z)",
+    re.M | re.S,
 )
 _SIGNATURE = re.compile(r"NO_PUBKEY|BADSIG|EXPKEYSIG|GPG error|not signed|signature", re.I)
 _PASSING = re.compile(

@@ -12,7 +12,7 @@ from typing import Any, Dict, List
 MARK = "cudafit-dnf "
 # These write files, or would apply the locks that the plan is about to replace.
 _PLUGINS_OFF = ["versionlock", "subscription-manager", "product-id", "upload-profile", "nvidia"]
-_OF_INTEREST = re.compile(r"cuda|nvidia|^libcu|^libnv|^kernel.*-devel|^dkms$|^epel-release$")
+_OF_INTEREST = re.compile(r"cuda|nvidia|^libcu|^libnv|^kernel.*-(devel|modules)|^dkms$|^epel-release$")
 
 
 def _base(dnf: Any, scratch: str, repositories: List[str]) -> Any:
@@ -77,9 +77,9 @@ def answer(dnf: Any, question: str, scratch: str, repositories: List[str], **giv
     for spec in given["specs"]:
         base.remove(spec) if question == "remove" else base.install(spec)
     base.resolve(allow_erasing=True)
-    coming = {package.name for package in base.transaction.install_set}
-    going = [package for package in base.transaction.remove_set if package.name not in coming]
-    return {"install": list(map(_told, base.transaction.install_set)), "remove": list(map(_told, going))}
+    # An upgrade is in both.
+    coming, going = base.transaction.install_set, base.transaction.remove_set
+    return {"install": list(map(_told, coming)), "remove": list(map(_told, going))}
 
 
 if __name__ == "__main__":

@@ -137,10 +137,8 @@ class DnfIndex(Packages):
         locks = rpm.their_locks(files.read(paths.LOCKS)) + pins["locks"]
         native = [spec.replace("=", "-") for spec in specs]
         told = self._ask("install", texts, specs=native, locks=locks, stream=pins["stream"])
-        return Transaction(
-            {
-                _key(one): Change(one["version"], one["download"], one["disk"], one["url"], one["sha256"])
-                for one in told["install"]
-            },
-            list(map(_key, told["remove"])),
-        )
+        coming = {
+            _key(one): Change(one["version"], one["download"], one["disk"], one["url"], one["sha256"])
+            for one in told["install"]
+        }
+        return Transaction(coming, [name for name in map(_key, told["remove"]) if name not in coming])

@@ -9,7 +9,7 @@ from ..index.model import Change, Index, Transaction
 from ..request import Request
 from ..survey.host import Host
 from ..survey.packages import DRIVER_PACKAGE
-from . import repository, rpm_repository
+from . import kernels, repository, rpm_repository
 
 T = TypeVar("T")
 GOES = "-"  # in place of a version, for a package that apt is to remove
@@ -22,6 +22,7 @@ class Cost(NamedTuple):
     apt: int = 0
     system: int = 0
     prefix: int = 0
+    removes: Sequence[str] = ()  # the packages that go
 
 
 class Lacking(Exception):
@@ -58,6 +59,8 @@ class Draft:
                 sizes["disk"]
             )
         told = {"component": component, "source": source or None, "packages": list(names), "size": sizes}
+        if cost.removes:
+            told["removes"] = sorted(set(cost.removes))
         self.steps.append({**told, "reason": reason, "summary": summary, "cost": cost, "work": work})
 
     def warn(self, found: Json) -> None:
@@ -133,7 +136,7 @@ class Draft:
         return found is not None and whole and version in ("", found.version)
 
     def guard_library(self, source: str, added: Transaction) -> None:
-        """A library never brings a part of the driver, and never removes anything."""
+        """A library never brings a kernel or a part of the driver, and never removes anything."""
         parts = [name for name in added.install if DRIVER_PACKAGE.match(name)]
         # Beside a driver of the same source and version, a missing part such as NVML's library is harmless.
         driver = self.ledger["driver"]["version"] if self.ledger["driver"] else self.host.driver.installed
@@ -142,6 +145,8 @@ class Draft:
             not packaged or name in self.host.packages or driver not in added.install[name].version for name in parts
         ):
             raise Lacking(f"{source} would bring parts of a driver ({_names(parts)})")
+        for release in kernels.arriving(self.host, added):
+            raise Lacking(f"{source} would bring the kernel {release}")
         if added.remove:
             raise Lacking(f"{source} would remove {_names(added.remove)}")
 
@@ -155,7 +160,8 @@ class Draft:
         for name in added.install:
             self.claim(name, name in roots + self.helpers)
         download = sum(change.download for change in added.install.values())
-        return Cost(download, apt=download, system=sum(change.disk for change in added.install.values()))
+        disk = sum(change.disk for change in added.install.values())
+        return Cost(download, apt=download, system=disk, removes=added.remove)
 
     def claim(self, package: str, root: bool) -> None:
         """Record a package as ours, unless the host had it. Configuration left by an earlier install is not ours."""

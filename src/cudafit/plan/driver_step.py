@@ -1,25 +1,26 @@
 """The step that installs the driver, finishes or mends one of ours, or waits."""
 
 import itertools
-from typing import Dict, Iterator, List, Sequence
+from typing import Iterator, List, Sequence
 
 from .. import paths, versions
 from ..diagnose import driver as diagnose
 from ..findings import Fault, Json, warning
 from ..index.model import Deb
-from ..survey.driver import KERNEL_PACKAGE
 from ..survey.host import Host
+from ..survey.package_kinds import PREBUILT_MODULES, matching
 from ..survey.packages import DRIVER_PACKAGE
-from . import driver_packages, fabric, resume, rpm_repository
-from .draft import GOES, Cost, Draft, Lacking
+from . import disturbance, driver_packages, driver_rules, driver_transaction, fabric, kernels, resume, rpm_repository
+from .draft import GOES, Draft, Lacking
 from .driver import Decision
 from .driver_packages import Offer
+from .driver_transaction import Resolved
 
 NOUVEAU = """# Written by cudafit: nouveau would take the GPU before NVIDIA's driver does.
 blacklist nouveau
 options nouveau modeset=0
 """
-_ATTEMPTS = 4
+_ATTEMPTS = 6  # with prebuilt modules, and as many with DKMS
 _PINNING = "nvidia-driver-pinning-"
 
 
@@ -30,12 +31,15 @@ def _sources(draft: Draft) -> List[str]:
     signed = host.secure_boot and any(
         "signed" in scheme for scheme in draft.matrix["driver"]["schemes"][host.system.partition(":")[0]]["distro"]
     )
-    distro_first = recorded["source"] == "distro" if recorded else signed or request.source == "distro"
+    # Ubuntu's own packages keep nvidia-prime, and the prebuilt modules that a host has.
+    has_ubuntus = driver_rules.PRIME in host.packages or bool(matching(PREBUILT_MODULES, host.packages))
+    distro_first = recorded["source"] == "distro" if recorded else signed or has_ubuntus or request.source == "distro"
     return ["distro", "nvidia"] if distro_first else ["nvidia", "distro"]
 
 
-def _add_step(draft: Draft, record: Json, reason: str, specs: List[str], cost: Cost) -> None:
-    host, request = draft.host, draft.request
+def _add_step(draft: Draft, resolved: Resolved, reason: str) -> None:
+    host, request, record, specs = draft.host, draft.request, resolved.record, resolved.specs
+    cost = draft.accept(record["source"], specs, resolved.change)
     texts = draft.claim_file(paths.NOUVEAU, NOUVEAU)
     fabric_manager = host.systemd and any(map(fabric.PACKAGE.fullmatch, record["packages"]))
     for path in [paths.PERSISTENCE_ENABLED] * host.systemd + [paths.FABRIC_ENABLED] * fabric_manager:
@@ -56,7 +60,7 @@ def _add_step(draft: Draft, record: Json, reason: str, specs: List[str], cost: C
         record["source"],
         [spec for spec in rest if not spec.endswith(GOES)] + first or [f"driver {record['version']}"],
         reason,
-        cost,
+        cost._replace(removes=[*cost.removes, *stale]),
         first=[] if at_once else draft.native(first),
         packages=draft.native(rest),
         stale=[] if at_once else stale,
@@ -66,30 +70,8 @@ def _add_step(draft: Draft, record: Json, reason: str, specs: List[str], cost: C
         systemd=host.systemd,
         fabric_manager=fabric_manager,
         load=bool(host.gpus) and not host.container,
-        reboot=request.reboot and not host.container,
+        reboot=request.reboot and not host.container and not host.operator,  # Ansible cannot reboot its own machine
     )
-
-
-def _following(host: Host, offer: Offer) -> Dict[str, str]:
-    """The installed parts that keep their name in the new version. apt downgrades only what is named."""
-    flavoured = {
-        name for name in offer.family if KERNEL_PACKAGE.fullmatch(name) or "-open" in name or "cuda-drivers" in name
-    }
-    same_flavour = offer.module == host.driver.module
-    return {
-        name: at
-        for name, at in offer.family.items()
-        if name in host.packages and (same_flavour or name not in flavoured)
-    }
-
-
-def _obsolete(host: Host, offer: Offer) -> Dict[str, str]:
-    """The old driver's parts that the new one does not have. Left to itself, apt ends in "held broken packages"."""
-    old = [
-        name for name, package in host.packages.items() if versions.upstream(package.version) == host.driver.installed
-    ]
-    going = [name for name in old if DRIVER_PACKAGE.match(name) and name.partition(":")[0] not in offer.family]
-    return dict.fromkeys(going, GOES) if host.manager == "apt" else {}
 
 
 def _replacing(draft: Draft, specs: List[str]) -> List[str]:
@@ -101,45 +83,21 @@ def _replacing(draft: Draft, specs: List[str]) -> List[str]:
 
 
 def _try(draft: Draft, source: str, offer: Offer, reason: str) -> None:
-    host, old = draft.host, draft.before["driver"]
-    packages = {
-        **({} if offer.signed else driver_packages.build_packages(host, draft.index.debs("distro"))),
-        **_following(host, offer),
-        **offer.pinning,
-        **offer.packages,
-    }
-    # The distribution's driver follows its updates, unless those or the admin's NVIDIA entry would change its branch.
-    pinned = source == "nvidia" or offer.superseded or not draft.origin.managed
-    record = {
-        "source": source,
-        "version": offer.version,
-        "module": offer.module,
-        "packages": packages,
-        "pins": offer.family if pinned else {},
-        "replaced": old["replaced"] if old else host.driver.installed,
-        "boot": host.boot,
-    }
-    ledger = {**draft.ledger, "driver": record}
-    try:
-        specs, added = draft.simulate({**_obsolete(host, offer), **packages}, source, ledger)
-    except Fault as fault:
-        if fault.cause != "apt-dependency-conflict" or not _obsolete(host, offer):
-            raise
-        # The new driver may need one of them at a version of its own, as Debian's does nvidia-modprobe.
-        specs, added = draft.simulate(packages, source, ledger)
-    others = [name for name in added.remove if not DRIVER_PACKAGE.match(name)]
-    if others:
-        raise Lacking(f"driver {offer.version} from {source} would remove {', '.join(others)}")
-    # Ubuntu keeps the names of ended branches as packages that lead to a later one.
-    for name, change in added.install.items():
-        branch = versions.major(change.version)
-        if KERNEL_PACKAGE.fullmatch(name) and branch != versions.major(offer.version):
-            raise Lacking(f"driver {offer.version} from {source} leads to branch {branch}")
-    draft.ledger.update(driver=record, fabric=None)
-    modules = "signed" if offer.signed else "DKMS"
-    _add_step(draft, record, f"{reason}; {offer.module} {modules} modules", specs, draft.accept(source, specs, added))
+    host = draft.host
+    resolved = driver_transaction.resolve(draft, source, offer)
+    draft.ledger.update(driver=resolved.record, fabric=None)
+    reason += f"; {offer.module} {'signed' if offer.signed else 'DKMS'} modules"
+    if driver_packages.has_screen(host):
+        reason += ", with the display driver"
+    for release in kernels.arriving(host, resolved.change):
+        reason += f"; the kernel {release} comes too, with all its modules"
+    _add_step(draft, resolved, reason)
     if host.secure_boot and not offer.signed:
         draft.warn(diagnose.enrol_key(host, "warning"))
+    if driver_rules.PRIME in resolved.change.remove:
+        evidence = f"Driver {offer.version} from {source} conflicts with nvidia-prime, so prime-select goes."
+        fix = "To keep it, take Ubuntu's own driver with cudafit_driver_source: distro."
+        draft.warn(warning("package-removed", evidence, fix))
 
 
 def _find_dkms(draft: Draft) -> None:
@@ -175,7 +133,8 @@ def _install(draft: Draft, decision: Decision) -> None:
             offers = _with_fabric_manager(offers, draft.index.debs(source), draft.host)
             branch += " with its Fabric Manager"
         problems = []
-        for offer in itertools.islice(offers, _ATTEMPTS):
+        kinds = itertools.groupby(offers, lambda offer: offer.signed)
+        for offer in (offer for _, of_kind in kinds for offer in itertools.islice(of_kind, _ATTEMPTS)):
             try:
                 return _try(draft, source, offer, passed + decision.reason)
             except Lacking as lack:
@@ -196,46 +155,56 @@ def _install(draft: Draft, decision: Decision) -> None:
         raise Fault("driver-missing", f"No driver can be installed: {lack}.", fix) from None
 
 
-def _must_wait(draft: Draft) -> bool:
-    """Replacing a loaded driver breaks new GPU jobs at once, so it needs leave to reboot and an idle GPU."""
-    host = draft.host
-    if not host.driver.loaded or not host.driver.installed or host.container:
-        return False
-    replacing = f"Driver {host.driver.loaded} is loaded, and replacing it would break GPU jobs until a reboot."
-    if not draft.request.reboot:
-        draft.warn(warning("driver-change-deferred", replacing, "Run again with cudafit_reboot: true."))
-    elif host.gpu_users:
-        evidence = f"{replacing} The GPU is in use by {', '.join(host.gpu_users)}."
-        draft.warn(warning("driver-change-deferred", evidence, "Run again when the GPU is idle."))
-    return not draft.request.reboot or bool(host.gpu_users)
-
-
 def _mend(draft: Draft, record: Json) -> None:
     """A driver of ours that is good enough may still have lost a part, or wait for its reboot."""
-    host = draft.host
+    host, request = draft.host, draft.request
     if versions.major(host.driver.installed) != versions.major(record["version"]):
         record["pins"] = {}  # the admin has moved on
         return
     lost = [name for name in record["packages"] if name not in host.packages and DRIVER_PACKAGE.match(name)]
+    lost = [name for name in lost if not kernels.is_for_one_kernel(name)]
     specs, added = draft.simulate(dict.fromkeys(lost, ""), record["source"], draft.ledger)
     if added.remove or any(DRIVER_PACKAGE.match(name) and name in host.packages for name in added.install):
         raise Lacking(f"restoring {', '.join(lost)} would change the rest of the driver")
+    if kernels.arriving(host, added):
+        raise Lacking(f"restoring {', '.join(lost)} would bring a new kernel")
     was_cut = resume.was_cut(draft.before, "driver")
     record["boot"] = host.boot if was_cut else record["boot"]  # a boot before the step's end does not count
-    reboot = draft.request.reboot and not host.gpu_users and diagnose.awaits_boot(host, record["boot"] == host.boot)
+    awaits_boot = request.reboot and diagnose.awaits_boot(host, record["boot"] == host.boot)
+    if awaits_boot:
+        _warn_of_withheld_reboot(draft)
+    reboot = awaits_boot and not host.operator and disturbance.may_reboot(host, request.end_sessions)
     if specs or reboot or was_cut or host.files.get(paths.NOUVEAU) != NOUVEAU:
         reason = "it waits for a reboot" if reboot else "a part of it is gone or was changed"
-        reason = resume.REASON if was_cut else reason
-        _add_step(draft, record, reason, specs, draft.accept(record["source"], specs, added))
+        _add_step(draft, Resolved(record, specs, added), resume.REASON if was_cut else reason)
+
+
+def _warn_of_withheld_reboot(draft: Draft) -> None:
+    people = disturbance.people_in_the_way(draft.host, draft.request.end_sessions)
+    if people:
+        draft.warn(disturbance.withheld_reboot(people))
+
+
+def _install_unless_deferred(draft: Draft, decision: Decision) -> bool:
+    host, request = draft.host, draft.request
+    replaces_loaded = bool(host.driver.loaded and host.driver.installed) and not host.container
+    deferral = disturbance.deferral(host, request.reboot, request.end_sessions) if replaces_loaded else None
+    if deferral:
+        draft.warn(deferral)
+        return True
+    _install(draft, decision)
+    if replaces_loaded and host.desktop_runs and host.operator:
+        draft.warn(disturbance.desktop_needs_reboot("replaced"))
+    if request.reboot and host.driver.nouveau:
+        _warn_of_withheld_reboot(draft)
+    return False
 
 
 def add(draft: Draft, decision: Decision) -> bool:
-    """Returns whether a change of driver is deferred."""
+    """Add the driver's step, if one is due. Returns whether a change of driver is deferred."""
     if decision.action == "install":
-        if _must_wait(draft):
-            return True
-        _install(draft, decision)
-    elif decision.action == "keep" and draft.ledger["driver"]:
+        return _install_unless_deferred(draft, decision)
+    if decision.action == "keep" and draft.ledger["driver"]:
         try:
             _mend(draft, draft.ledger["driver"])
         except Lacking as lack:

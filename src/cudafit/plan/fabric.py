@@ -7,7 +7,7 @@ from .. import paths, versions
 from ..findings import warning
 from ..index.model import Deb
 from ..survey.host import Host
-from . import resume
+from . import kernels, resume
 from .draft import Cost, Draft, Lacking
 
 # NVIDIA's and Ubuntu's names, with the branch up to 575, and that of the rpm until then.
@@ -41,6 +41,8 @@ def add(draft: Draft) -> None:
         specs, added = draft.simulate(packages, source, {**draft.ledger, "fabric": record})
         if any(not PACKAGE.fullmatch(name) for name in [*added.remove, *set(added.install) & set(host.packages)]):
             raise Lacking(f"that of {source} would change other packages")
+        if kernels.arriving(host, added):
+            raise Lacking(f"that of {source} would bring a kernel")
         draft.ledger["fabric"] = record
         draft.ledger["files"].setdefault(paths.FABRIC_ENABLED, None)
         reason = f"{passed}the host has NVSwitches and driver {host.driver.installed}"

@@ -43,11 +43,18 @@ def _ours(draft: Draft, wanted: Wanted, old: Optional[Json]) -> Json:
     lines = ["pip", *["ipykernel"] * request.jupyter, *kept, *request.packages]
     extras = {**dict.fromkeys(map(project, kept), ""), **{project(line): line for line in lines}}
     owner = account.name if request.env_owner == "user" and account.name != UNPRIVILEGED else "root"
+    inherited = {"inherited": True} if old and old.get("inherited") else {}
+    if old and old["owner"] in draft.host.gone_accounts and account.name not in ("root", UNPRIVILEGED):
+        # Never to root, which would then run what a user could write.
+        owner, inherited = account.name, {"inherited": True}
+    elif old:
+        owner = old["owner"]
     return {
+        **inherited,
         "ours": True,
         "path": path,
         "site": f"{path}/lib/python{python['version']}/site-packages",
-        "owner": old["owner"] if old else owner,
+        "owner": owner,
         "python": python,
         "requirements": list({**extras, wanted.needs.of.name: wanted.needs.requirement}.values()),
         "bounds": list(wanted.needs.bounds),
@@ -123,15 +130,34 @@ def _environment_cost(draft: Draft, wanted: Wanted, environment: Json, old: Opti
     return Cost(sum(part["download"] for part in sizes), prefix=sum(part["disk"] for part in sizes))
 
 
+def _why_mended(draft: Draft, environment: Json, before: Optional[Json]) -> str:
+    """Say what is wrong with an environment that was finished once. Raises where no account can mend it."""
+    owner = environment["owner"]
+    if owner in draft.host.gone_accounts:
+        evidence = f"{environment['path']} has to be changed, and belongs to {owner}, whose account is gone."
+        raise Fault("bad-request", evidence, "Name the account that is to take it over in cudafit_user.")
+    if before and before["owner"] != owner:
+        return f"{before['owner']}'s account is gone, so {owner} takes the environment over"
+    if before and draft.host.finished.get(environment["path"]):
+        return "; ".join(draft.host.environment_faults.get(environment["path"], ())[:6])
+    return ""
+
+
 def add(draft: Draft, stack: Json, wanted: Wanted, old: Optional[Json]) -> None:
     environment = stack["environment"]
     before = old["environment"] if old else None
+    for path in draft.host.in_the_way.get(stack["name"], ()):
+        evidence = (
+            f"{path} lies where a link of cudafit's belongs. It moves to {paths.rescued(draft.request.prefix, stack)}."
+        )
+        draft.warn(warning("file-edited", evidence, "Keep your own libraries in a directory of your own."))
     if environment["ours"] and (environment != before or not draft.has(environment["path"])):
         python = environment["python"]
         reason = f"an environment of its own, with Python {python['version']} from "
         reason += "the host" if python["source"] == "host" else "conda-forge"
         reason += ", as the host has none that fits" * (python["version"] not in draft.host.pythons)
         reason += f"; it brings its own CUDA {stack['cuda']} and cuDNN" * wanted.needs.of.bundled
+        reason = _why_mended(draft, environment, before) or reason
         cost = _environment_cost(draft, wanted, environment, before)
         names = sorted(environment["requirements"], key=lambda line: line != stack["requirement"])
         draft.step("framework", "wheels", names, reason, cost, stacks=[stack])

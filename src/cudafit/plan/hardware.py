@@ -1,11 +1,11 @@
 """What a host's GPUs demand of the driver."""
 
-import re
 from typing import List, NamedTuple, Optional, Sequence
 
 from .. import versions
 from ..findings import Fault, Json
 from ..survey.gpus import Gpu
+from . import gpu_names
 
 _IGNORE = "To plan without a GPU, list its PCI address in cudafit_ignore_gpus."
 
@@ -43,10 +43,11 @@ def capability(gpu: Gpu, matrix: Json) -> str:
     if gpu.capability:
         return gpu.capability
     if gpu.device:
-        return str(matrix["pci_devices"][max(first for first in matrix["pci_devices"] if first <= gpu.device)])
-    for pattern, found in matrix["gpu_names"]:
-        if re.search(pattern, gpu.name, re.I):
-            return str(found)
+        return gpu_names.of_device(gpu.device, matrix)
+    possible = gpu_names.capabilities(gpu.name, matrix)
+    served = [one for one in possible if versions.within(one, matrix["generations"][0]["from"])]
+    if possible:
+        return (served or possible)[0]
     raise Fault(
         "bad-request",
         f"cudafit does not know the GPU {gpu.name!r}.",

@@ -5,6 +5,7 @@ from typing import List
 
 from .. import files, paths
 from ..findings import Fault, Json
+from ..survey.package_kinds import PREBUILT_MODULES, matching
 from ..survey.packages import DRIVER_PACKAGE
 from . import resume
 from .draft import Cost, Draft
@@ -12,6 +13,7 @@ from .draft import Cost, Draft
 _UNATTENDED = f"""// Written by cudafit. Replacing a loaded driver breaks every new GPU job until a reboot.
 Unattended-Upgrade::Package-Blacklist {{ "{DRIVER_PACKAGE.pattern}"; }};
 """
+_NOT_HELD = "// Written by cudafit. Prebuilt modules are upgraded with their kernel, so nothing is held back.\n"
 _SERVICE = """# Written by cudafit.
 [Unit]
 Description=Check the GPUs and their driver
@@ -44,6 +46,9 @@ def _guard(draft: Draft) -> List[Json]:
     packaged = draft.ledger["driver"] or (host.driver.origin == "package" and host.gpus)
     if host.manager != "apt" or not packaged or host.vendor or draft.request.driver == "skip":
         return []
+    if matching(PREBUILT_MODULES, {*host.packages, *draft.changes} - set(draft.removals)):
+        # Holding them back would let the next kernel arrive without its module. An earlier list is emptied.
+        return draft.claim_file(paths.UNATTENDED, _NOT_HELD) if paths.UNATTENDED in draft.ledger["files"] else []
     return draft.claim_file(paths.UNATTENDED, _UNATTENDED)
 
 

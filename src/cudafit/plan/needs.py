@@ -91,6 +91,7 @@ def of(project: str, version: str, build: Json, cards: Sequence[Card], matrix: J
                 raise _unsupported(f"{name} has no code for {card}, compute capability {card.capability}.")
             doubts.append("it has no kernels for this GPU, so the driver must compile them, slowly, at first use")
             driver_least = versions.newest(driver_least, hardware.own_branch(cuda, matrix))
+        doubts += [rule["fails"] for rule in rules if rule.get("capability") == card.capability]
         if versions.within(row.get("cuda_from", "0"), toolkit_below):
             doubts.append(f"its CUDA {cuda} libraries predate this GPU")
         else:

@@ -32,7 +32,7 @@ def bundled(version: str) -> Json:
 
 def is_still_chosen(draft: Draft, part: Json) -> bool:
     """The ledger keeps a choice until the request names another."""
-    return draft.request.source in ("auto", REPAIRING, part["asked"], part["source"])
+    return draft.request.source in ("auto", REPAIRING, part.get("asked"), part["source"])
 
 
 def tested_wheels(needs: Needs, matrix: Json) -> Dict[str, str]:

@@ -27,6 +27,7 @@ from . import (
     repository_step,
     resume,
     settings_step,
+    sparing,
     systems,
     toolkit,
     wsl,
@@ -209,7 +210,7 @@ def _add_removal(draft: Draft, kept: Json) -> None:
             containers=bool(kept["containers"]),
             health=bool(kept["health"]),
         )
-        draft.findings += removal.left_behind(going)
+        draft.findings += [*removal.left_behind(going), *sparing.saved_work(draft.ledger, going, host)]
 
 
 def work_of(draft: Draft) -> Dict[str, Json]:
@@ -246,7 +247,10 @@ def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index)
         draft.step("toolkit", "", [paths.CUDA_LINK], resume.REASON, Cost(), packages=[], wheels=[], conda=[])
     for step in (settings_step, containers, health_step) if "driver" in request.parts else ():
         step.add(draft)
-    pruned = {"stacks": stacks, "containers": draft.ledger["containers"] if request.containers else None}
+    # Whether the proof passes is asked again before anything goes.
+    spared = sparing.spare(draft.ledger, stacks, host, proven=request.verify != "never" and not deferred)
+    draft.findings += spared.findings if request.prune else []
+    pruned = {"stacks": spared.stacks, "containers": draft.ledger["containers"] if request.containers else None}
     pruned["health"] = draft.ledger["health"] if request.health else None
     staying = pruned if request.prune else {}
     if "stacks" in request.parts:

@@ -5,6 +5,7 @@ from typing import Optional, Sequence
 from .. import frameworks, paths, profile, shells
 from ..findings import Fault, Json
 from ..stack import activation
+from . import login_libraries, resume
 from .draft import Cost, Draft
 
 
@@ -17,7 +18,8 @@ def _record(draft: Draft) -> Optional[Json]:
     request, host, old = draft.request, draft.host, draft.before["profile"]
     if request.profile == "system":
         others = {"others": list(host.shell_profiles)} if host.shell_profiles else {}
-        return {"path": paths.SYSTEM_PROFILE, "login": None, **others}
+        loader = {"loader": paths.LOADER_SETTINGS} if login_libraries.uses_cache(request) else {}
+        return {"path": paths.SYSTEM_PROFILE, "login": None, **others, **loader}
     if request.profile == "none":
         return None
     if not host.login_file:
@@ -26,6 +28,15 @@ def _record(draft: Draft) -> Optional[Json]:
     same = old and old["login"] and old["login"]["path"] == host.login_file["path"]
     path = f"{request.prefix}/profile.{shells.ending(host.account.shell)}"
     return {"path": path, "login": old["login"] if same else host.login_file}
+
+
+def _is_cache_stale(draft: Draft, stack: Json) -> bool:
+    """Whether the stack's links are about to change, or the loader's cache does not list them."""
+    if resume.was_cut(draft.before, "profile") or stack["home"] not in draft.host.intact:
+        return True
+    soname = login_libraries.cudnn_soname(stack)
+    libraries_due = any(step["component"] in ("toolkit", "cudnn") for step in draft.steps)
+    return libraries_due or f"{stack['home']}/lib64/{soname}" not in draft.host.loader_cache.get(soname, [])
 
 
 def add(draft: Draft, stacks: Sequence[Json]) -> None:
@@ -37,10 +48,18 @@ def add(draft: Draft, stacks: Sequence[Json]) -> None:
     draft.ledger["profile"] = record
     if not (record and stack):
         return
-    settings = activation.snippet_settings(stack)
+    route = login_libraries.route(stack, draft.request, draft.host)
+    settings = {**activation.snippet_settings(stack), "libraries": route.directories}
     path, login, others = record["path"], record["login"], record.get("others", [])
     texts = [text for one in [path, *others] for text in draft.claim_file(one, profile.text_for(one, **settings))]
-    if texts or (login and not draft.has(login["path"])):
+    loader = []
+    if route.loader_settings:
+        texts += draft.claim_file(paths.LOADER_SETTINGS, route.loader_settings)
+        if texts or _is_cache_stale(draft, stack):
+            loader = [{"path": paths.LOADER_SETTINGS, "content": route.loader_settings}]
+    if texts or loader or (login and not draft.has(login["path"])):
+        if route.clash:
+            draft.warn(route.clash)
         reason = f"CUDA_HOME, PATH and LD_LIBRARY_PATH of {stack['framework']} for login shells"
         # If a new stack fails its proof, the old one gets the profile back.
         is_upgrade = any(other["name"] != stack["name"] for other in draft.before["stacks"])
@@ -49,4 +68,5 @@ def add(draft: Draft, stacks: Sequence[Json]) -> None:
         ]
         previous = [{"path": one, "content": draft.host.files[one]} for one in had if is_upgrade]
         work = {"path": path, "others": others, "login": login, "files": texts, "previous": previous}
-        draft.step("profile", "", [path, *others], reason, Cost(), **work, **settings)
+        names = [path, *others, *(text["path"] for text in loader)]
+        draft.step("profile", "", names, reason, Cost(), loader=loader, **work, **settings)

@@ -39,10 +39,10 @@ class Chooser(NamedTuple):
         return found
 
     def builds(self, name: str, version: str, extra: str = "") -> List[Json]:
-        """Those for this processor. An extra counts only for a framework that has builds to choose from."""
-        rows, named = needs.builds(self.matrix, name, version), frameworks.ALL[name].extra
+        """Those for this processor, and of the CUDA that an extra names."""
+        rows = needs.builds(self.matrix, name, version)
         here = [row for row in rows if row.get("architecture", "x86_64") == self.host.architecture]
-        return [row for row in here if not extra or named(row) in ("", extra)]
+        return [row for row in here if requirement.names_cuda(extra, row["cuda"])]
 
     def fitting(self, name: str, version: str, extra: str = "") -> List[Needs]:
         found = []
@@ -80,7 +80,8 @@ class Chooser(NamedTuple):
         near = "".join(wanted.clauses[:1]).lstrip("=<>!~") or "999"
         if candidates:
             evidence = f"PyPI has no CUDA build of {wanted} for {self.host.architecture}."
-            raise Fault("unsupported-version", evidence, self.nearest(name, near))
+            fix = f"Leave [{wanted.extra}] out, to get the build that fits. " if wanted.extra else ""
+            raise Fault("unsupported-version", evidence, fix + self.nearest(name, near))
         known = sorted(self.matrix[name], key=versions.key)
         hint = " YAML reads a bare 2.10 as 2.1, so quote it." if near in ("2.1", "2.2") else ""
         raise Fault(
@@ -115,6 +116,17 @@ class Chooser(NamedTuple):
         taken = any(stack["name"] == name for stack in ours)
         return Wanted(same[0] if same else name + f"-{best.of.extra(best.build)}" * taken, best, [str(wanted)])
 
+    def by_interpreter(self, found: Environment, stacks: Sequence[Json]) -> Wanted:
+        """The interpreter of a stack of cudafit's own stands for that stack."""
+        for stack in stacks:
+            is_same = (stack["environment"]["site"], stack["framework"]) == (
+                found.site,
+                f"{found.framework}=={found.version}",
+            )
+            if is_same and stack["environment"]["ours"]:
+                return self.release(str(ledgers.entry_of(stack)), stacks)
+        return self.environment(found)
+
     def environment(self, found: Environment) -> Wanted:
         framework = frameworks.ALL[found.framework]
         if found.build is None:
@@ -133,8 +145,10 @@ class Chooser(NamedTuple):
 def choose(request: Request, ledger: Json, chooser: Chooser) -> List[Wanted]:
     chosen: List[Wanted] = []
     for entry in ledgers.frameworks(request, ledger):
+        if isinstance(entry, dict) and entry["python"] not in chooser.host.environments:
+            continue  # it has gone since an earlier run, and was not asked for
         if isinstance(entry, dict):
-            wanted = chooser.environment(chooser.host.environments[entry["python"]])
+            wanted = chooser.by_interpreter(chooser.host.environments[entry["python"]], ledger["stacks"])
         else:
             wanted = chooser.release(str(entry), ledger["stacks"])
         if any(other.name == wanted.name and other.needs.requirement != wanted.needs.requirement for other in chosen):

@@ -5,7 +5,7 @@ from typing import Dict, Iterable, List, Sequence, Set
 
 from .. import edits, paths
 from ..findings import Json, warning
-from ..survey import rpm
+from ..survey import package_kinds, rpm
 from ..survey.host import Host
 from ..survey.packages import Package
 from . import repository, resume, rpm_repository
@@ -42,7 +42,12 @@ def _is_wanted(path: str, kept: Json) -> bool:
     if path.startswith("/etc/apt/sources.list.d/") or path in (paths.RPM_REPOSITORY, paths.RPM_KEY):
         return bool(kept["repository"])
     profile = kept["profile"] or {}
-    return path in (profile.get("path"), *profile.get("others", []), (kept["local_repo"] or {}).get("keyring"))
+    return path in (
+        profile.get("path"),
+        profile.get("loader"),
+        *profile.get("others", []),
+        (kept["local_repo"] or {}).get("keyring"),
+    )
 
 
 def still_needed(candidates: Iterable[str], installed: Dict[str, Package]) -> Dict[str, str]:
@@ -74,10 +79,7 @@ def _choose_packages(ledger: Json, kept: Json, host: Host) -> Json:
             theirs[name] = "it is held"
         elif not claim["root"] and not package.automatic:
             theirs[name] = "it was since installed by hand"
-        elif (
-            name.startswith(("linux-image-", "linux-modules-", "kernel-core-", "kernel-modules-"))
-            and "nvidia" not in name
-        ):
+        elif package_kinds.is_part_of_a_kernel(name):
             theirs[name] = "it is a kernel"
         elif name == rpm_repository.LOCK_PLUGIN and rpm.their_locks(host.files.get(paths.LOCKS, "")):
             theirs[name] = "you have locks of your own"
@@ -105,6 +107,7 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
     edited = {paths.DOCKER: kept["containers"], paths.LOCKS: kept["repository"] or kept["driver"] or kept["prefix"]}
     packages = _choose_packages(ledger, kept, host) if thorough else {"keys": [], "purge": [], "remove": [], "left": {}}
     trees_kept = {tree for stack in kept["stacks"] for tree in paths.stack_trees(ledger["prefix"], stack)}
+    trees_kept.update(host.stack_use.processes if kept["prefix"] else ())
     trees = [tree for tree in ledger["trees"] if thorough and tree not in trees_kept]
     texts = [path for path in sorted(ledger["files"]) if not _is_wanted(path, kept)]
     stacks = [stack for stack in ledger["stacks"] if stack not in kept["stacks"]]
@@ -116,9 +119,10 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
         **packages,
         "files": texts,
         "trees": trees,
+        "lists_added_packages": bool(kept["prefix"]),  # an uninstall leaves that to the report
         "directories": ledger["directories"],
         "aside": [],
-        "ldconfig": False,
+        "ldconfig": paths.LOADER_SETTINGS in texts,
         "timer": paths.HEALTH_TIMER in texts and host.systemd and paths.HEALTH_TIMER in host.files,
         "units": host.systemd and bool({paths.HEALTH_TIMER, paths.PERSISTENCE} & set(texts)),
         "edits": [path for path in sorted(ledger["edits"]) if not edited[path]],
@@ -173,37 +177,3 @@ def left_behind(work: Json) -> Sequence[Json]:
 def moves_library(moves: Sequence[Json]) -> bool:
     """One that the loader's cache may know."""
     return any(".so" in os.path.basename(move["path"]) and move["owner"] == "root" for move in moves)
-
-
-def uninstall(ledger: Json, host: Host) -> Json:
-    """The plan that undoes a ledger. A driver that is in use, or that replaced the admin's, stays with its source."""
-    kept: Json = {**ledger, "stacks": [], "driver": None, "repository": None, "local_repo": None, "profile": None}
-    kept.update(
-        prefix=None, settings=[], containers=None, health=None, fabric=ledger["fabric"] if host.gpu_users else None
-    )
-    driver, findings, status = ledger["driver"], [], "absent"
-    if driver and (driver["replaced"] or host.gpu_users):
-        kept.update(driver=driver, repository=ledger["repository"] if driver["source"] == "nvidia" else None)
-        if driver["replaced"]:
-            evidence = (
-                f"Driver {driver['version']} stays: it replaced {driver['replaced']}, and cudafit never downgrades."
-            )
-            findings.append(warning("driver-kept", evidence, "Remove its packages if the host needs none."))
-        else:
-            evidence = f"Driver {driver['version']} stays: it is in use by {', '.join(host.gpu_users)}."
-            findings.append(warning("driver-kept", evidence, "Run the uninstall again when the GPU is idle."))
-            status = "deferred"
-    if kept["fabric"]:
-        kept["repository"], status = ledger["repository"], "deferred"
-        evidence = f"Fabric Manager stays: the GPUs are in use by {', '.join(host.gpu_users)}."
-        findings.append(warning("driver-kept", evidence, "Run the uninstall again when they are idle."))
-    if ledger["containers"] and edits.uses_runtime(host.files.get(paths.DOCKER, "")):
-        kept["repository"] = ledger["repository"]
-        evidence = f"NVIDIA's container toolkit stays: {paths.DOCKER} now makes it the default, or has settings for it."
-        findings.append(warning("package-kept", evidence, "Take those out, and run the uninstall again."))
-    work = {
-        **plan(ledger, kept, host, thorough=True),
-        "aside": ledger["aside"],
-        "ldconfig": moves_library(ledger["aside"]),
-    }
-    return {"outcome": {"status": status}, "removal": work, "findings": findings + list(left_behind(work))}

@@ -6,12 +6,13 @@ from typing import List, Optional
 from .. import paths, versions
 from ..findings import Fault, Json
 from ..request import REPAIRING
-from . import conda, parts
+from . import conda, login_libraries, parts
 from .draft import Draft, Lacking
 from .needs import Needs
 
 # Debian's full toolkit depends on the driver's library. Its single libraries do not.
 _DISTRO_LIBRARIES = "distro's libraries"
+_JIT_LINK = "nvidia-nvjitlink-"
 _SOURCES = {
     "auto": ["nvidia"],
     "nvidia": ["nvidia"],
@@ -22,18 +23,27 @@ _SOURCES = {
 }
 
 
+def _is_on_login_path(draft: Draft) -> bool:
+    """There the stack's nvJitLink hides that of other environments, whose cuSPARSE needs one as new as itself."""
+    return draft.request.profile != "none" and not login_libraries.uses_cache(draft.request)
+
+
 def _wheels(draft: Draft, needs: Needs, *starts: str) -> List[Json]:
     """At the tested versions, unless the GPUs need a later CUDA than that."""
     tested = parts.tested_wheels(needs, draft.matrix)
     runtime = tested.get(f"nvidia-cuda-runtime-cu{versions.major(needs.build['cuda'])}", "0")
     keep = versions.within(runtime, needs.toolkit_least)
     wanted = [project for project in tested if project.startswith(starts) and "cudnn" not in project]
-    return [parts.wheel(draft, project, tested[project] if keep else None) for project in wanted]
+    newest = [project for project in wanted if not keep or (project.startswith(_JIT_LINK) and _is_on_login_path(draft))]
+    return [parts.wheel(draft, project, None if project in newest else tested[project]) for project in wanted]
 
 
 def _beside_packages(draft: Draft, needs: Needs) -> List[Json]:
     """NCCL is no part of the toolkit, and TensorFlow needs it to train on several GPUs."""
-    return _wheels(draft, needs, "nvidia-nccl-", "nvidia-nvshmem-") if len(draft.host.gpus) > 1 else []
+    stems = ["nvidia-nccl-", "nvidia-nvshmem-"] if len(draft.host.gpus) > 1 else []
+    if _is_on_login_path(draft):
+        stems.append(_JIT_LINK)
+    return _wheels(draft, needs, *stems)
 
 
 def _from_wheels(draft: Draft, needs: Needs) -> Json:
@@ -92,7 +102,7 @@ def _sources(draft: Draft, needs: Needs, old: Optional[Json]) -> List[str]:
         named = [source for source in _SOURCES[draft.request.source] if draft.host.manager or source == "conda"]
         return list(dict.fromkeys([*named, "wheels", "conda"]))
     same_kind = (
-        old["kind"] == draft.request.toolkit
+        old.get("kind", draft.request.toolkit) == draft.request.toolkit
         or old["source"] in ("wheels", "conda")
         or draft.request.source == REPAIRING
     )

@@ -4,8 +4,8 @@ from typing import Iterator
 
 from ..diagnose.causes import found
 from ..findings import Json
-from ..survey.driver import KERNEL_PACKAGE
 from ..survey.host import Host
+from ..survey.package_kinds import KERNEL_PACKAGE
 
 _CARRIERS = ("libcuda1", "libnvidia-compute", "nvidia-driver-cuda-libs")
 

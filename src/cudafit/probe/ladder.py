@@ -54,6 +54,7 @@ class Probe:
     """
 
     uses_xla = True
+    uses_keras = False
 
     def build(self, greedy: bool) -> Facts:
         """Import it, and return its `version` and `info`. With `greedy`, it takes memory as it does by default."""
@@ -75,13 +76,23 @@ class Probe:
         """One compiled step of 0.1 down the gradient of sum(sin(inputs @ weights)), whose sine is libdevice's."""
         raise NotImplementedError
 
+    def elementwise(self, device: str, doubles: Any, factors: Any) -> Placed:
+        """Cast `doubles` to single precision, then compute tanh(doubles * factors + factors), one kernel at a time."""
+        raise NotImplementedError
+
+    def fit(self, device: str, images: Any, kernel: Any, targets: Any) -> Placed:
+        """The kernel of a Conv2D model after one `model.fit` step of SGD, at a rate of 1, on the mean squared error."""
+        raise NotImplementedError
+
     def squaring(self, device: str, array: Any) -> Callable[[int], Placed]:
         """A function that squares the matrix so many times, waits, and returns the first row."""
         raise NotImplementedError
 
 
 def build(probe: Probe, greedy: bool) -> Facts:
-    return {**probe.build(greedy), "python": sys.version.split()[0], "uses_xla": probe.uses_xla}
+    facts = probe.build(greedy)
+    owed = [work.__name__ for work in computations(probe)]
+    return {**facts, "python": sys.version.split()[0], "uses_xla": probe.uses_xla, "computations": owed}
 
 
 def _loaded_path(library: ctypes.CDLL) -> str:
@@ -232,6 +243,24 @@ def xla(probe: Probe, device: str) -> Facts:
     return _compare([result], [weights - 0.1 * inputs.T @ np.cos(inputs @ weights)])
 
 
+def elementwise(probe: Probe, device: str) -> Facts:
+    """On a GPU that a build has no code for, these kernels can fail while cuDNN's and XLA's pass."""
+    import numpy as np
+
+    doubles, factors = _random((64, 64), (64, 64))
+    result = probe.elementwise(device, doubles, factors.astype("float32"))
+    return _compare([result], [np.tanh(doubles * factors + factors)])
+
+
+def fit(probe: Probe, device: str) -> Facts:
+    """Compares the step that the kernel took, since a model that learned nothing would be near the right kernel."""
+    images, kernel, targets = _random((4, 12, 12, 3), (3, 3, 3, 8), (4, 10, 10, 8))
+    trained, place = probe.fit(device, *(array.astype("float32") for array in (images, kernel, targets)))
+    output = reference_convolution(images, kernel, targets)[0]
+    gradient = reference_convolution(images, kernel, 2 * (output - targets) / targets.size)[2]
+    return _compare([(kernel - trained, place)], [gradient])
+
+
 def matmul(probe: Probe, device: str) -> Facts:
     (array,) = _random((MATMUL_SIZE, MATMUL_SIZE))
     square = probe.squaring(device, array.astype("float32"))
@@ -243,6 +272,16 @@ def matmul(probe: Probe, device: str) -> Facts:
     seconds = (time.perf_counter() - started) / count
     gflops = round(2 * MATMUL_SIZE**3 / seconds / 1e9, 1)
     return {**_compare([row], [array[0] @ array]), "seconds": seconds, "gflops": gflops}
+
+
+def computations(probe: Probe) -> List[Callable[[Probe, str], Facts]]:
+    """List what a framework must compute on each device, in order."""
+    owed: List[Callable[[Probe, str], Facts]] = [convolution]
+    if probe.uses_xla:
+        owed.append(xla)
+    if probe.uses_keras:
+        owed += [elementwise, fit]
+    return [*owed, matmul]
 
 
 def climb(probe: Probe, sonames: Dict[str, str], ignored: List[str], greedy: bool = False) -> None:
@@ -262,7 +301,7 @@ def climb(probe: Probe, sonames: Dict[str, str], ignored: List[str], greedy: boo
         targets = dict(zip(map(str, found["usable"]), found["names"]))
         has_gpus = not all(device["ignored"] for device in state["devices"])
         for subject, device in (targets if has_gpus else {"cpu": "CPU:0"}).items():
-            for work in (convolution, xla, matmul) if probe.uses_xla else (convolution, matmul):
+            for work in computations(probe):
                 if rung(work.__name__, subject, lambda: {**work(probe, device), "wanted": device}) is None:  # noqa: B023
                     break
 

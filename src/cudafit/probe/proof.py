@@ -1,21 +1,22 @@
 """Proving a host's stacks, and reusing a proof while nothing that it rests on has changed."""
 
 import glob
-import os
 import time
-from typing import List, Optional, Sequence
+from typing import Optional, Sequence
 
-from .. import files, frameworks, paths
+from .. import files, paths, settled
 from ..diagnose import verdict
-from ..findings import FORMAT, Json
+from ..findings import FORMAT, PROVEN, Json
 from ..request import Request
+from ..stack import footprint
 from ..survey import accounts
 from ..survey import host as survey
 from ..survey.host import Host
 from . import runner
 
 _LOGIN_FILES = (".profile", ".bash_profile", ".bash_login", ".bashrc", ".zprofile", ".zshenv", ".zlogin")
-SYSTEM_FILES = (
+_SYSTEM_FILES = (
+    "/dev/nvidia*",
     "/etc/ld.so.cache",
     "/etc/profile",
     "/etc/profile.d/*",
@@ -23,42 +24,20 @@ SYSTEM_FILES = (
 )
 
 
-def _stamp(path: str) -> Optional[List[int]]:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return [status.st_ino, status.st_size, status.st_mtime_ns, status.st_mode]
-
-
-def login_files(host: Host) -> List[str]:
-    return [f"{host.account.home}/{name}" for name in _LOGIN_FILES if host.account.home]
+def rests_on(request: Request, host: Host, stacks: Sequence[Json]) -> settled.Watched:
+    """List the files that a proof rests on: the system's, the account's login files, and the stacks'."""
+    logins = [glob.escape(f"{host.account.home}/{name}") for name in _LOGIN_FILES if host.account.home]
+    own = {path for stack in stacks for path in footprint.of(request.prefix, stack)}
+    ways = {path for stack in stacks for path in footprint.ways_in(request.prefix, stack)}
+    return settled.Watched([*_SYSTEM_FILES, *logins], sorted(own), sorted(ways))
 
 
 def fingerprint(request: Request, host: Host, stacks: Sequence[Json]) -> str:
-    """Boot, driver, GPUs, packages, the account's login files, and each stack's environment and libraries."""
-    watched = [path for pattern in SYSTEM_FILES for path in glob.glob(pattern)]
-    watched += login_files(host)
-    for stack in stacks:
-        site, home = glob.escape(stack["environment"]["site"]), glob.escape(stack["home"])
-        watched += [stack["python"], *glob.glob(site + "/*.dist-info"), *glob.glob(site + "/*.pth")]
-        watched += glob.glob(f"{site}/{frameworks.of(stack['framework']).name}/*.so*") + glob.glob(home + "/*/*")
-    stamps = {path: _stamp(path) for path in watched}
-    devices = {path: (_stamp(path) or [0])[-1] for path in glob.glob("/dev/nvidia*")}
-    return files.digest(
-        [
-            host.boot,
-            host.driver,
-            host.gpus,
-            {name: package.version for name, package in host.packages.items()},
-            host.account,
-            request.require_gpu,
-            request.ignore_gpus,
-            stacks,
-            stamps,
-            devices,
-        ]
-    )
+    """Digest the boot, the driver, the GPUs, the packages, the account, and the files that a proof rests on."""
+    packages = {name: package.version for name, package in host.packages.items()}
+    machine = [host.boot, host.driver, host.gpus, packages, host.account]
+    on_disk = settled.digest(rests_on(request, host, stacks))
+    return files.digest([machine, request.require_gpu, request.ignore_gpus, stacks, on_disk])
 
 
 def reusable(request: Request, host: Host, stacks: Sequence[Json]) -> Optional[Json]:
@@ -83,11 +62,15 @@ def prove(request: Request, stacks: Sequence[Json], driver: Optional[Json], defe
         host, bool(driver and driver["boot"] == host.boot), deferred, request.require_gpu, when
     )
     result = verdict.of_host(situation, stacks, runs)
-    if result["status"] in ("ready", "no-gpu"):
+    # The next plan resolves the packages of these again.
+    failed_imports = [stack["name"] for stack, its_runs in zip(stacks, runs) if its_runs[0].import_failed]
+    if result["status"] in PROVEN:
         files.write_json(
             paths.state(request).proof,
             {"format": FORMAT, "fingerprint": fingerprint(request, host, stacks), "result": result},
         )
+    elif failed_imports:
+        files.write_json(paths.state(request).proof, {"format": FORMAT, "failed_imports": failed_imports})
     else:
         files.remove(paths.state(request).proof)
     return result

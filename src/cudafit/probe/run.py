@@ -9,7 +9,7 @@ from ..findings import Json
 from ..process import Result
 from .ladder import MARK
 
-COMPUTATIONS = ("convolution", "xla", "matmul")
+COMPUTATIONS = ("convolution", "xla", "elementwise", "fit", "matmul")
 
 
 class Run(NamedTuple):
@@ -17,11 +17,21 @@ class Run(NamedTuple):
     status: Optional[int]  # None when the time ran out
     log: str = ""
     title: str = "The framework"
+    smi_timed_out: bool = False  # when it was asked for the host's MIG slices
 
     @property
     def computations(self) -> Sequence[str]:
         """Those that this framework owes for each GPU."""
-        return [name for name in COMPUTATIONS if name != "xla" or self.done("build").get("uses_xla", True)]
+        return list(self.done("build").get("computations", COMPUTATIONS))
+
+    @property
+    def import_failed(self) -> bool:
+        return any((event["rung"], event["state"]) == ("build", "failed") for event in self.events)
+
+    @property
+    def on_mig_slice(self) -> bool:
+        """Whether the process got a MIG slice, which the driver names as in 'NVIDIA H100 MIG 1g.10gb'."""
+        return any(" MIG " in device["name"] for device in self.devices())
 
     def done(self, rung: str, subject: Optional[str] = None) -> Json:
         """The facts of a rung that was climbed, else nothing."""

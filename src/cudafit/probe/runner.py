@@ -4,7 +4,6 @@ import inspect
 import json
 import os
 import pwd
-import re
 import shlex
 import tempfile
 from typing import Dict, List, Optional, Sequence
@@ -13,7 +12,7 @@ from .. import frameworks, paths, process, versions
 from ..findings import Fault, Json
 from ..frameworks.base import Framework
 from ..request import Request
-from ..survey import devices, gpus
+from ..survey import smi
 from ..survey.accounts import Account
 from ..survey.gpus import pci_address
 from . import ladder
@@ -49,15 +48,19 @@ def start(
     variables: Dict[str, str],
     timeout: int,
     after_login: Optional[Sequence[str]] = None,
+    other_main: str = "",
 ) -> Run:
-    """`settings` are the arguments of ladder.climb. A login shell runs `after_login` first, if it is given."""
+    """Run the probe once. `settings` are the arguments of ladder.climb.
+
+    A login shell runs `after_login` first, if it is given. `other_main` is source text that redefines ladder.main.
+    """
     with tempfile.TemporaryDirectory(prefix="cudafit-") as scratch:
         entry = pwd.getpwnam(user)
         os.chown(scratch, entry.pw_uid, entry.pw_gid if entry.pw_uid != os.geteuid() else -1)
         # Keras and Python would otherwise leave files in the user's home and environment.
         variables = {**variables, "KERAS_HOME": scratch, "PYTHONDONTWRITEBYTECODE": "1"}
-        text = f"{inspect.getsource(ladder)}\n{inspect.getsource(framework.probe)}\nmain({framework.probe.__name__}())"
-        command = [python, "-c", text, json.dumps(settings)]
+        sources = [inspect.getsource(ladder), inspect.getsource(framework.probe), other_main]
+        command = [python, "-c", "\n".join([*sources, f"main({framework.probe.__name__}())"]), json.dumps(settings)]
         if after_login is not None:
             script = [*after_login, f"cd {shlex.quote(scratch)}", "exec " + " ".join(map(shlex.quote, command))]
             command = [variables["SHELL"], "-l", "-c", "\n".join(script)]
@@ -76,21 +79,12 @@ def run(stack: Json, account: Account, request: Request, device: Optional[str] =
     return start(framework, stack["python"], settings, account.name, _login(account), request.probe_timeout, lines)
 
 
-def mig_devices(listing: str) -> List[str]:
-    """From `nvidia-smi -L`: every slice and every whole GPU by UUID, or nothing where no GPU is sliced."""
-    found: List[str] = []
-    for gpu in listing.split("\nGPU "):
-        uuids = re.findall(r"UUID: ([^\s)]+)", gpu)
-        found += uuids[1:] or uuids
-    return found if "MIG-" in listing else []
-
-
 def run_everywhere(stack: Json, account: Account, request: Request) -> List[Run]:
     """One run; or, as a process sees only one MIG slice, one for each slice unless the account chose its own."""
-    first, program = run(stack, account, request), devices.nvidia_smi()
-    if not program or not first.devices() or first.done("driver")["visible"] is not None:
+    first = run(stack, account, request)
+    if not first.devices() or first.done("driver")["visible"] is not None:
         return [first]
-    listing = process.run([program, "-L"], timeout=gpus.SMI_TIMEOUT, user=account.name)
-    if listing.status is None:
-        return [first._replace(events=[{"rung": "slices", "subject": None, "state": "hung"}, *first.events])]
-    return [run(stack, account, request, device) for device in mig_devices(listing.out)] or [first]
+    slices = smi.mig_slices(account.name)
+    if slices is None:
+        return [first._replace(smi_timed_out=True)]
+    return [run(stack, account, request, device) for device in slices] or [first]

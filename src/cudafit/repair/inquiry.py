@@ -30,7 +30,7 @@ def examination(request: Request, matrix: Json) -> Json:
         raise Fault(
             "no-sudo", f"Only root can examine {account.name}'s environment.", "Add --become, or log in as that user."
         )
-    return examine.examine(request, matrix, runner.login_variables(account))
+    return examine.examine(request, matrix, runner.login_variables(account)).document
 
 
 def outcome(request: Request, matrix: Json) -> Json:

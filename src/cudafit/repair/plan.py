@@ -11,7 +11,7 @@ from typing import Dict, List, NamedTuple, Sequence
 from .. import ledger as ledgers
 from ..findings import Json, warning
 from ..index.model import Index
-from ..plan import access, driver_packages, planner, removal, repository_step, resume
+from ..plan import access, kernels, planner, removal, repository_step, resume
 from ..plan.draft import Draft
 from ..request import REPAIRING, Request
 from ..survey.host import Host
@@ -160,9 +160,7 @@ def second_stage(
     if keyring:
         draft.ledger["repository"] = ledger["repository"] or repository_step.record(draft)
     if kernel and not host.has_headers and host.manager:
-        headers, added = draft.simulate(
-            driver_packages.build_packages(host, index.debs("distro")), "distro", draft.ledger
-        )
+        headers, added = draft.simulate(kernels.build_packages(host, index.debs("distro")), "distro", draft.ledger)
         draft.guard_library("distro", added)
         draft.accept("distro", headers, added)
     if request.frameworks:

@@ -6,8 +6,8 @@ from ..diagnose import causes, errors, failures
 from ..findings import Json, finding, redacted
 
 
-def of_failure(task: str, result: Json) -> Json:
-    """The outcome of a run in which a task failed."""
+def of_failure(task: str, result: Json, had_host: bool = True) -> Json:
+    """The outcome of a run in which a task failed. One that another run kept from the host has changed nothing."""
     failed = next((item for item in result.get("results", []) if item.get("failed")), result)
     text = redacted("\n".join(str(failed.get(part, "")) for part in ("stdout", "stderr", "module_stderr", "msg")))
     found = failed.get("finding")
@@ -17,7 +17,8 @@ def of_failure(task: str, result: Json) -> Json:
         fix = "Remove that cause and run again. The ledger knows what was done so far."
         known = surroundings.finding() if surroundings else causes.found(cause, evidence) if cause else None
         found = known or found or finding("step-failed", evidence, fix)
-    return {"status": "broken", "findings": [found]}
+    is_turned_away = found["cause"] == "host-busy" and not had_host
+    return {"status": "refused" if is_turned_away else "broken", "findings": [found]}
 
 
 def unfinished() -> Json:

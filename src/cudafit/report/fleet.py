@@ -14,7 +14,23 @@ def _rank(status: str) -> int:
     return 0 if status in FAILING else 2 if status in ("ready", "no-gpu", "absent") else 1
 
 
+def verdict(entry: Json) -> Json:
+    """Return the entry that says how the host is: after a run that changed nothing, the last real one."""
+    last: Json = entry.get("last_verdict", entry)
+    return last
+
+
+def shown_rank(entry: Json) -> int:
+    """0 for a host that fails, 1 for one that waits, and 2 for one that is fine."""
+    return min(_rank(entry["status"]), _rank(verdict(entry)["status"]))
+
+
+def _findings(entry: Json) -> list[Json]:
+    return [*entry.get("findings", []), *entry.get("last_verdict", {}).get("findings", [])]
+
+
 def versions_of(entry: Json) -> dict[str, str]:
+    entry = verdict(entry)
     found = {"driver": (entry.get("driver") or {}).get("version")}
     for stack in entry.get("stacks", []):
         for name, title in (("cudart", "CUDA"), ("cudnn", "cuDNN")):
@@ -25,7 +41,7 @@ def versions_of(entry: Json) -> dict[str, str]:
 def _causes(hosts: Json) -> list[Json]:
     groups: dict[tuple[str, str], Json] = {}
     for name, entry in hosts.items():
-        for found in entry.get("findings", []):
+        for found in _findings(entry):
             group = groups.setdefault((found["severity"], found["cause"]), {**found, "fixes": defaultdict(dict)})
             group["fixes"][found["fix"]["text"], found["fix"]["command"]].setdefault(name, found["evidence"])
     for group in groups.values():
@@ -48,7 +64,7 @@ def _speeds(hosts: Json) -> Iterator[Json]:
     """By model and stack, since frameworks differ in speed too."""
     measured = defaultdict(list)
     for name, entry in hosts.items():
-        for stack in entry.get("stacks", []):
+        for stack in verdict(entry).get("stacks", []):
             for device in (stack.get("proof") or {}).get("devices", []):
                 model, _, address = device["device"].rpartition(" at ")
                 if model and device["matmul_gflops"]:
@@ -64,21 +80,24 @@ def _speeds(hosts: Json) -> Iterator[Json]:
 
 
 def _row(name: str, entry: Json) -> Json:
-    gpus = Counter(gpu["name"] for gpu in entry.get("gpus", []))
+    last = verdict(entry)
+    gpus = Counter(gpu["name"] for gpu in last.get("gpus", []))
     return {
         "name": name,
         "status": entry["status"],
         "rank": _rank(entry["status"]),
+        "order": shown_rank(entry),
+        "last": None if last is entry else (last["status"], _rank(last["status"]), last.get("time", "")),
         "time": entry.get("time", ""),
         "driver": versions_of(entry).get("driver", ""),
         "gpus": ", ".join(f"{count} x {model}" for model, count in gpus.items()),
-        "stacks": {stack["framework"]: (stack["status"], _rank(stack["status"])) for stack in entry.get("stacks", [])},
-        "causes": ", ".join(dict.fromkeys(found["cause"] for found in entry.get("findings", []))),
+        "stacks": {stack["framework"]: (stack["status"], _rank(stack["status"])) for stack in last.get("stacks", [])},
+        "causes": ", ".join(dict.fromkeys(found["cause"] for found in _findings(entry))),
     }
 
 
 def overview(hosts: Json) -> Json:
-    rows = sorted((_row(name, entry) for name, entry in hosts.items()), key=lambda row: (row["rank"], row["name"]))
+    rows = sorted((_row(name, entry) for name, entry in hosts.items()), key=lambda row: (row["order"], row["name"]))
     return {
         "rows": rows,
         "totals": Counter((row["status"], row["rank"]) for row in rows),

@@ -58,6 +58,7 @@ def steps(planned: Sequence[Json]) -> Iterator[str]:
         yield from _wrapped(
             ", ".join(step["packages"]) if everything else step["summary"], f"{number}. {step['component']}: ", "     "
         )
+        yield from _wrapped(", ".join(step.get("removes", [])), "     removes: ", "     ")
         yield from _wrapped(step["reason"], "     because: ", "     ")
     download, disk = (sum(step["size"][part] for step in planned) for part in ("download", "disk"))
     if download:
@@ -130,7 +131,8 @@ def headline(entry: Json) -> str:
     status = entry["status"]
     errors = [found["cause"] for found in entry["findings"] if found["severity"] == "error"]
     meanings = {**_MEANING, **(_EXAMINED if "environments" in entry else {})}
-    return f"{status}  {meanings.get(status) or ', '.join(dict.fromkeys(errors))}"
+    last = f"; its last verdict is {entry['last_verdict']['status']}" if "last_verdict" in entry else ""
+    return f"{status}  {meanings.get(status) or ', '.join(dict.fromkeys(errors))}{last}"
 
 
 def host(name: str, entry: Json) -> str:

@@ -9,6 +9,9 @@ from .. import frameworks, paths, profile, shells
 from ..findings import Json
 
 _NOTE = "Written by cudafit, which replaces any edit."
+_LOGIN_NOTE = """The profile puts this directory on LD_LIBRARY_PATH, where a library would hide PyTorch's or JAX's own.
+So the stack's libraries are not here: the loader finds them in ../lib64 through its cache, after a program's own.
+"""
 
 
 def snippet_settings(stack: Json) -> Json:
@@ -79,6 +82,8 @@ def texts(stack: Json) -> Dict[str, str]:
     }
     for name, shell in shells.ALL.items():
         found[f"{home}/env.{name}"] = shell.render(**settings) + shell.default("XLA_FLAGS", profile.xla_flag(home))
+    if not frameworks.of(stack["framework"]).bundled:
+        found[home + paths.LOGIN_LIBRARIES + "/README"] = _LOGIN_NOTE
     if stack.get("module"):
         found[stack["module"]] = module(stack)
     if stack.get("kernel"):

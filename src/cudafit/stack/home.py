@@ -1,9 +1,10 @@
 """A stack's home: one directory, shaped like a CUDA toolkit, of links to its libraries wherever they came from."""
 
+import fnmatch
 import glob
 import inspect
 import os
-from typing import Dict, List, Sequence
+from typing import Dict, Iterator, List, Sequence
 
 from .. import files, frameworks, paths, process, versions
 from ..findings import Json
@@ -12,6 +13,8 @@ from . import activation, preload
 HOOK_MODULE = "_cudafit_preload"
 _WSL_DRIVER = ("libdxcore.so", "libcuda.so.1", "libnvidia-ml.so.1")
 LIBDEVICE = "nvvm/libdevice/libdevice.10.bc"
+_COMPILER_FILES = ("bin/ptxas", "bin/nvlink", "bin/nvcc", LIBDEVICE)
+_DIRECTORIES = ("bin", "lib64", "nvvm", "nvvm/libdevice", paths.LOGIN_LIBRARIES[1:], paths.CUDNN_ALONE[1:])
 _DISTRO_LIBDEVICE = "/usr/lib/nvidia-cuda-toolkit/libdevice/libdevice.10.bc"
 
 
@@ -36,6 +39,17 @@ def _libraries(directories: Sequence[str], patterns: Sequence[str]) -> Dict[str,
     return found
 
 
+def _toolkit_patterns(stack: Json) -> List[str]:
+    cuda = versions.major(stack["cuda"])
+    patterns = [f"lib{name}.so.{number}" for name, number in stack["libraries"].items()]
+    patterns += [f"lib{name}.so.{cuda}*" for name in ("cublasLt", "nvJitLink", "nvrtc", "nvrtc-builtins", "cupti")]
+    return [*patterns, "libnccl.so.2", "libnvshmem_host.so.3", "libcufile.so.0"]
+
+
+def _cudnn_pattern(stack: Json) -> str:
+    return f"libcudnn*.so.{versions.major(stack['cudnn']['version'])}"
+
+
 def targets(prefix: str, stack: Json) -> Dict[str, str]:
     """Each link of the stack's home, and the file that it leads to."""
     owner = stack["environment"]["owner"] if stack["toolkit"].get("bundled") else "root"
@@ -43,7 +57,7 @@ def targets(prefix: str, stack: Json) -> Dict[str, str]:
 
 
 def _targets(prefix: str, stack: Json) -> Dict[str, str]:
-    toolkit, cuda = stack["toolkit"], versions.major(stack["cuda"])
+    toolkit = stack["toolkit"]
     roots = _roots(prefix, stack, "toolkit")
     directories = [root + "/lib" for root in roots]
     if toolkit["source"] == "nvidia":
@@ -52,15 +66,16 @@ def _targets(prefix: str, stack: Json) -> Dict[str, str]:
     elif toolkit["source"] == "distro":
         roots.append("/usr")
         directories += paths.SYSTEM_LIBRARIES
-    patterns = [f"lib{name}.so.{number}" for name, number in stack["libraries"].items()]
-    patterns += [f"lib{name}.so.{cuda}*" for name in ("cublasLt", "nvJitLink", "nvrtc", "nvrtc-builtins", "cupti")]
-    found = _libraries(directories, patterns + ["libnccl.so.2", "libnvshmem_host.so.3", "libcufile.so.0"])
+    found = _libraries(directories, _toolkit_patterns(stack))
 
     cudnn = [root + "/lib" for root in _roots(prefix, stack, "cudnn")]
     cudnn += paths.SYSTEM_LIBRARIES if stack["cudnn"]["packages"] else []
-    found.update(_libraries(cudnn, [f"libcudnn*.so.{versions.major(stack['cudnn']['version'])}"]))
+    for name, path in _libraries(cudnn, [_cudnn_pattern(stack)]).items():
+        found[name] = path
+        if not toolkit.get("bundled"):
+            found[f"{paths.CUDNN_ALONE[1:]}/{os.path.basename(name)}"] = path
 
-    others = {name: [f"{root}/{name}" for root in roots] for name in ("bin/ptxas", "bin/nvlink", "bin/nvcc", LIBDEVICE)}
+    others = {name: [f"{root}/{name}" for root in roots] for name in _COMPILER_FILES}
     others[LIBDEVICE][:0] = [root + "/lib/libdevice.10.bc" for root in roots]  # conda's
     others[LIBDEVICE] += [_DISTRO_LIBDEVICE] if toolkit["source"] == "distro" else []
     if toolkit["source"] == "nvidia" or toolkit.get("bundled"):
@@ -73,20 +88,46 @@ def _targets(prefix: str, stack: Json) -> Dict[str, str]:
     return found
 
 
-def on_disk(home: str) -> Dict[str, str]:
-    found = (os.path.join(directory, name) for directory, _, names in os.walk(home) for name in names)
-    return {os.path.relpath(path, home): os.readlink(path) if os.path.islink(path) else "" for path in found}
+def _entries(stack: Json) -> Iterator[str]:
+    """Yield what lies in the directories that cudafit makes in a home, less those directories."""
+    for directory in ("", *(name + "/" for name in _DIRECTORIES)):
+        path = f"{stack['home']}/{directory}"
+        if os.path.isdir(path) and not os.path.islink(path.rstrip("/")) and os.access(path, os.R_OK):
+            yield from (directory + name for name in sorted(os.listdir(path)) if directory + name not in _DIRECTORIES)
 
 
-def own_files(stack: Json) -> List[str]:
-    home = stack["home"] + "/"
-    return [path[len(home) :] for path in activation.texts(stack) if path.startswith(home)]
+def links(stack: Json) -> Dict[str, str]:
+    """Read the links that cudafit made, with their targets. They have a library's own name and an absolute path."""
+    patterns = [f"lib64/{pattern}" for pattern in [*_toolkit_patterns(stack), _cudnn_pattern(stack)]]
+    patterns += [*_COMPILER_FILES, f"{paths.CUDNN_ALONE[1:]}/{_cudnn_pattern(stack)}"]
+    found = {}
+    for name in _entries(stack):
+        path = f"{stack['home']}/{name}"
+        target = os.readlink(path) if os.path.islink(path) else ""
+        has_own_name = target.startswith("/") and os.path.basename(target) == os.path.basename(name)
+        is_library = has_own_name and any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
+        is_windows_driver = name == "lib64/libcuda.so" and target.startswith(paths.WSL_LIBRARIES)
+        if is_library or is_windows_driver:
+            found[name] = target
+    return found
+
+
+def additions(stack: Json) -> List[str]:
+    """List the paths in a home that someone else put there."""
+    ours = {*activation.texts(stack), *(f"{stack['home']}/{name}" for name in links(stack))}
+    found = [f"{stack['home']}/{name}" for name in _entries(stack)]
+    return [path for path in found if path not in ours and not files.is_temporary(path)]
+
+
+def in_the_way(prefix: str, stack: Json) -> List[str]:
+    """List the files of someone else's that lie where a link belongs."""
+    wanted = [f"{stack['home']}/{name}" for name in targets(prefix, stack)]
+    return [path for path in wanted if os.path.exists(path) and not os.path.islink(path)]
 
 
 def is_current(prefix: str, stack: Json) -> bool:
-    wanted = {**targets(prefix, stack), **dict.fromkeys(own_files(stack), "")}
     texts_hold = all(files.read(path) == text for path, text in activation.texts(stack).items())
-    return on_disk(stack["home"]) == wanted and texts_hold
+    return texts_hold and links(stack) == targets(prefix, stack)
 
 
 def hook_files(stack: Json) -> Dict[str, str]:

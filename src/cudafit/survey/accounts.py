@@ -17,11 +17,15 @@ class Account(NamedTuple):
     closed: bool = False  # root may not read the home, as on NFS
 
 
+def logged_in() -> str:
+    """Name the account that started this process, before any sudo."""
+    return os.environ.get("SUDO_USER", "root") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid()).pw_name
+
+
 def survey(name: str) -> Account:
     """The named account; else whoever logged in; else, for root, one without privileges."""
     if not name:
-        name = os.environ.get("SUDO_USER", "root") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid()).pw_name
-        name = UNPRIVILEGED if name == "root" else name
+        name = UNPRIVILEGED if logged_in() == "root" else logged_in()
     try:
         entry = pwd.getpwnam(name)
     except KeyError:

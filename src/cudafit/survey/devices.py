@@ -3,11 +3,10 @@
 import glob
 import os
 import re
-import shutil
-from typing import List, NamedTuple, Optional, Sequence
+from typing import List, NamedTuple, Sequence
 
-from .. import files, paths, process
-from . import gpus
+from .. import files, process
+from . import gpus, smi
 
 
 class Devices(NamedTuple):
@@ -18,19 +17,6 @@ class Devices(NamedTuple):
     holders: Sequence[str] = ()  # compute processes, with their memory
     kernel_log: str = ""
     smi_hangs: bool = False
-
-
-def nvidia_smi() -> Optional[str]:
-    return shutil.which("nvidia-smi", path=f"{process.SYSTEM_PATH}:{paths.WSL_LIBRARIES}")
-
-
-def _holders() -> Optional[List[str]]:
-    """None where nvidia-smi hangs."""
-    program = nvidia_smi()
-    query = ["--query-compute-apps=pid,used_memory,process_name", "--format=csv,noheader"]
-    answer = process.run([program, *query], gpus.SMI_TIMEOUT) if program else process.Result(1, "", "")
-    rows = re.findall(r"^(\d+), ([^,]*), (.*)$", answer.out if answer.status == 0 else "", re.M)
-    return None if answer.status is None else [f"{os.path.basename(name)} ({pid}, {used})" for pid, used, name in rows]
 
 
 def _denied() -> List[str]:
@@ -53,11 +39,11 @@ def kernel_log() -> str:
     return ""
 
 
-def survey(user: str, has_gpus: bool) -> Devices:
+def survey(user: str, has_gpus: bool, ask_smi: bool = True) -> Devices:
     switches = gpus.switches()
     names = [files.read(path) for path in glob.glob("/proc/[0-9]*/comm")] if switches else []
     information = "".join(map(files.read, sorted(glob.glob("/proc/driver/nvidia/gpus/*/information"))))
-    holders = _holders() if has_gpus else []
+    holders = smi.memory_holders() if has_gpus and ask_smi else []
     return Devices(
         re.findall(r"^GPU UUID:\s*(GPU-[0-9a-f-]+)$", information, re.M),
         process.as_user(user, _denied),

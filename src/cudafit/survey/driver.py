@@ -1,6 +1,5 @@
-"""The state of the NVIDIA driver: what is loaded, what is installed, and who uses it."""
+"""The state of the NVIDIA driver: what is loaded, and what is installed."""
 
-import contextlib
 import glob
 import os
 import re
@@ -8,14 +7,9 @@ from typing import Dict, List, NamedTuple, Sequence
 
 from .. import files, paths, versions
 from . import system
-from .packages import Package
+from .package_kinds import KERNEL_PACKAGE, PREBUILT_MODULES, branch_in_name, matching
+from .packages import DRIVER_PACKAGE, Package
 
-# The packages that carry the kernel module, or go with prebuilt ones, and have the driver's version.
-KERNEL_PACKAGE = re.compile(
-    r"nvidia(-tesla|-legacy)?(-\d+\w*)?(-open)?-kernel(-open)?-dkms"
-    r"|nvidia-(dkms|headless-no-dkms|kernel-source)(-\d+)?(-server)?(-open)?"
-    r"|a?kmod-nvidia(-.*)?"
-)
 _MODULE_FILE = re.compile(r"(^|/)nvidia(-current|-tesla(-\d+)?)?(-open)?\.ko[.\w]*:", re.M)
 
 
@@ -28,20 +22,33 @@ class Driver(NamedTuple):
     nouveau: bool = False
 
 
-def users(root: str = "") -> List[str]:
-    """The processes that have a GPU open, as 'name (pid)'. The persistence daemon does not count."""
-    found = set()
-    for descriptors in glob.glob(root + "/proc/[0-9]*/fd") if glob.glob(root + "/dev/nvidia[0-9]*") else []:
-        for descriptor in glob.glob(descriptors + "/*"):
-            with contextlib.suppress(OSError):
-                if re.fullmatch(r"/dev/nvidia\d+", os.readlink(descriptor)):
-                    found.add(os.path.dirname(descriptors))
-    names = {os.path.basename(process): files.read(process + "/comm").strip() for process in sorted(found)}
-    return [f"{name} ({pid})" for pid, name in names.items() if not name.startswith("nvidia-persiste")]
-
-
 def has_runfile(root: str = "") -> bool:
     return os.path.exists(root + "/usr/bin/nvidia-uninstall")
+
+
+def _is_transitional(name: str, package: Package) -> bool:
+    """Ubuntu keeps the names of an ended branch as empty packages that depend on a later branch's."""
+    needed = [other for group in package.depends for other in group if DRIVER_PACKAGE.match(other)]
+    own = branch_in_name(name)
+    return bool(own) and any(branch_in_name(other) not in ("", own) for other in needed)
+
+
+def _carriers(packages: Dict[str, Package]) -> List[str]:
+    """List the packages that have the driver's version, newest first. RHEL keeps a module for each old kernel."""
+    names = matching(KERNEL_PACKAGE, packages)
+    if not names and matching(PREBUILT_MODULES, packages):
+        names = [name for name in packages if name.startswith("nvidia-kernel-common-")]
+    real = [name for name in names if not _is_transitional(name, packages[name])]
+    return sorted(real, key=lambda name: versions.key(packages[name].version), reverse=True)
+
+
+def _flavour(carriers: List[str], packages: Dict[str, Package], loaded_flavour: str) -> str:
+    if any(name.startswith("akmod-") for name in carriers) and loaded_flavour:
+        return loaded_flavour  # RPM Fusion's one package builds either
+    if not KERNEL_PACKAGE.fullmatch(carriers[0]):
+        branch = branch_in_name(carriers[0])
+        carriers = [name for name in matching(PREBUILT_MODULES, packages) if branch_in_name(name) == branch]
+    return "open" if any("-open" in name for name in carriers) else "proprietary"
 
 
 def survey(packages: Dict[str, Package], root: str = "") -> Driver:
@@ -49,14 +56,14 @@ def survey(packages: Dict[str, Package], root: str = "") -> Driver:
     loaded = re.search(r"\s(\d{3}\.\d+(?:\.\d+)?)\s", banner + " ")
     copies = [os.path.realpath(f"{root}{directory}/libcuda.so.1") for directory in paths.SYSTEM_LIBRARIES]
     library = re.search(r"\.so\.(\d{3}\.[\d.]+)$", "\n".join(copies), re.M)
-    carriers = sorted(name for name in packages if KERNEL_PACKAGE.fullmatch(name))
+    carriers = _carriers(packages)
     module = ("open" if "Open Kernel Module" in banner else "proprietary") if loaded else ""
     installed = library.group(1) if library else ""
     if has_runfile(root):
         origin = "runfile"
     elif carriers:
         origin, installed = "package", versions.upstream(packages[carriers[0]].version)
-        module = "open" if any("-open" in name for name in carriers) else "proprietary"
+        module = _flavour(carriers, packages, module)
     elif loaded and library:
         origin = "other"
     elif loaded and system.vendor(root):

@@ -10,7 +10,8 @@ from .. import files, paths, process
 NVIDIA = "0x10de"
 _OTHER_BRIDGE = "0x0680"
 DISPLAY_CLASS = "0x03"
-SMI_TIMEOUT = 20  # the health check may wait twice, and Slurm ends it after 60 seconds
+# Without persistence mode, a healthy node of eight GPUs takes over 25 seconds. Slurm ends a health check after 60.
+SMI_TIMEOUT = 50
 
 
 class Gpu(NamedTuple):
@@ -23,7 +24,8 @@ class Gpu(NamedTuple):
 def pci_address(text: str) -> str:
     """sysfs's spelling of an address. nvidia-smi writes a longer domain, and lspci none."""
     parts = text.strip().lower().split(":")
-    return ":".join([parts[0][-4:] if len(parts) > 2 else "0000"] + parts[-2:])
+    domain = parts[0] if len(parts) > 2 else ""
+    return ":".join([domain.lstrip("0").zfill(4), *parts[-2:]])
 
 
 def _name(root: str, address: str, device: str) -> str:

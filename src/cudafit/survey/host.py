@@ -10,12 +10,26 @@ from .. import files, paths, process, trust
 from .. import ledger as ledgers
 from ..findings import Json
 from ..request import Request
-from . import accounts, drift, driver, environments, gpus, installed, packages, system
+from ..stack import home
+from . import (
+    accounts,
+    drift,
+    driver,
+    environments,
+    gpu_users,
+    gpus,
+    installed,
+    loader_cache,
+    packages,
+    stack_users,
+    system,
+)
 from .accounts import Account
 from .driver import Driver
 from .environments import Environment
 from .gpus import Gpu
 from .packages import Package, Source
+from .stack_users import StackUse
 
 
 class Disk(NamedTuple):
@@ -38,7 +52,10 @@ class Host(NamedTuple):
     has_initramfs: bool = False
     gpus: Sequence[Gpu] = ()
     driver: Driver = Driver()
-    gpu_users: Sequence[str] = ()
+    gpu_users: Sequence[str] = ()  # the jobs
+    at_desktop: Sequence[str] = ()  # the accounts that are logged in there
+    desktop_runs: bool = False  # also at the login screen
+    operator: str = ""  # the account that runs cudafit, where that is on this very machine
     packages: Dict[str, Package] = {}
     removed_packages: Sequence[str] = ()  # whose configuration is left
     dpkg_interrupted: bool = False
@@ -69,6 +86,11 @@ class Host(NamedTuple):
     smi_hangs: bool = False  # under WSL, where the GPUs are known from it alone
     exposure: str = ""  # who beside root could change a place that cudafit is to write
     noexec: bool = False  # the prefix is mounted so
+    gone_accounts: Sequence[str] = ()  # that own an environment of the ledger's
+    environment_faults: Dict[str, List[str]] = {}  # by the environment's path
+    in_the_way: Dict[str, List[str]] = {}  # by stack: users' files where its links belong
+    loader_cache: Dict[str, List[str]] = {}  # the copies of each CUDA library, in the loader's order
+    stack_use: StackUse = StackUse()  # surveyed only for a prune or an uninstall
 
 
 def virtualisation(root: str = "") -> Tuple[bool, bool]:
@@ -132,6 +154,7 @@ def machine(request: Request) -> Host:
         state = Driver(version, version, origin="windows") if version else Driver()
     else:
         found, state = gpus.on_jetson() if system.vendor() == "Jetson" else gpus.on_pci(), driver.survey(present)
+    users = gpu_users.survey()
     ignored = [gpus.pci_address(address) for address in request.ignore_gpus]
     kernel = files.read("/proc/sys/kernel/osrelease").strip()
     compiler = re.search(r"\bgcc-\d+", files.read("/proc/version"))
@@ -160,7 +183,9 @@ def machine(request: Request) -> Host:
         ),
         gpus=[gpu for gpu in found if gpu.address not in ignored],
         driver=state,
-        gpu_users=driver.users(),
+        gpu_users=users.jobs,
+        at_desktop=users.people,
+        desktop_runs=users.desktop_runs,
         packages=present,
         removed_packages=sorted(set(known) - set(present)),
         dpkg_interrupted=bool(glob.glob("/var/lib/dpkg/updates/[0-9]*")),
@@ -170,31 +195,43 @@ def machine(request: Request) -> Host:
 
 def their_environments(request: Request, ledger: Json) -> Dict[str, Environment]:
     theirs = [entry["python"] for entry in ledgers.frameworks(request, ledger) if isinstance(entry, dict)]
-    return {path: environments.survey(path, accounts.survey(request.user)) for path in theirs}
+    account = accounts.survey(request.user)
+    if not request.frameworks and not account.closed:
+        # One that has gone with its account does not hold up the others.
+        present = [path for path in theirs if os.path.exists(path)]
+        theirs = present if len(ledger["stacks"]) > len(theirs) - len(present) else theirs
+    return {path: environments.survey(path, account) for path in theirs}
 
 
-def _exposure(request: Request) -> str:
+def guarded_places(request: Request) -> List[str]:
+    """List the places that root writes and later runs, which nobody else may be able to change."""
     if request.scope == "user":
-        return ""
-    places = [paths.STATE, *(f"{request.prefix}/{shelf}" for shelf in paths.SHELVES)]
-    places += [paths.kernels(request, "")] * request.jupyter + [paths.HEALTH] * request.health
-    return next(filter(None, map(trust.exposure, places)), "")
+        return []
+    places = [paths.STATE, *(f"{request.prefix}/{shelf}" for shelf in (*paths.SHELVES, "saved"))]
+    if request.jupyter:
+        places.append(paths.kernels(request, ""))
+    if request.health:
+        places.append(paths.HEALTH)
+    return places
 
 
 def survey(request: Request, ledger: Json) -> Host:
     """The machine, and what a plan needs to know of its files."""
     host = machine(request)
     ours = [*ledger["files"], paths.PINS, paths.NOUVEAU, paths.SYSTEM_PROFILE, *glob.glob(paths.nvidia_list("*", "*"))]
-    ours += [paths.STREAM, paths.LOCKS, paths.DOCKER, paths.UNATTENDED]
+    ours += [paths.STREAM, paths.LOCKS, paths.DOCKER, paths.UNATTENDED, paths.LOADER_SETTINGS]
     kernels = glob.escape(paths.kernels(request, host.account.home))
     prefix = glob.escape(request.prefix)
+    stacks, state = ledger["stacks"], paths.state(request)
+    faults = {stack["environment"]["path"]: drift.environment_faults(stack, state) for stack in stacks}
+    theirs = their_environments(request, ledger)
     return host._replace(
         apt_sources=installed.sources(),
         cuda_link=cuda_link(),
         toolkit_directories=[path for path in glob.glob(paths.toolkit("*.*")) if glob.glob(path + "/*")],
         pythons=environments.system_pythons(),
         login_file=drift.login_file(host.account) if request.profile == "user" else None,
-        environments=their_environments(request, ledger),
+        environments=theirs,
         prefix_entries=[path for below in ("*", "*/*", "modulefiles/*/*") for path in glob.glob(f"{prefix}/{below}")]
         + glob.glob(kernels + "/*"),
         disks={
@@ -203,9 +240,14 @@ def survey(request: Request, ledger: Json) -> Host:
             "apt": _disk("/var/cache/dnf" if system.uses_rpm() else "/var/cache/apt"),
         },
         files={path: files.read(path) for path in ours if os.path.exists(path)},
-        exposure=_exposure(request),
+        exposure=next(filter(None, map(trust.exposure, guarded_places(request))), ""),
         noexec=bool(os.statvfs(_disk(request.prefix).mount).f_flag & os.ST_NOEXEC),
-        intact=drift.intact(ledger),
+        intact=drift.intact(ledger, faults),
+        environment_faults=faults,
+        gone_accounts=drift.gone_accounts(ledger),
+        in_the_way={stack["name"]: home.in_the_way(ledger["prefix"], stack) for stack in stacks},
+        loader_cache={name: copies for name, copies in loader_cache.read().items() if name.startswith("libcu")},
+        stack_use=stack_users.survey(ledger, list(theirs.values())) if request.prune else StackUse(),
         finished=drift.finished(ledger),
         shell_profiles=_shell_profiles(),
         docker_runs=(request.containers or bool(ledger["containers"])) and docker_runs(),

@@ -6,7 +6,7 @@ from typing import List, Optional
 from .. import ledger
 from ..findings import Fault, Json, warning
 from ..request import Request
-from ..survey import driver
+from ..survey import gpu_users
 from . import schedulers
 from .schedulers import Scheduler
 
@@ -15,7 +15,7 @@ _PATIENCE = 50  # seconds in one call, so that ssh never sits silent for long
 
 
 def _busy(scheduler: Scheduler) -> List[str]:
-    return scheduler.jobs() or driver.users()
+    return scheduler.jobs() or list(gpu_users.survey().jobs)
 
 
 def _deferral(evidence: str, fix: str) -> Json:
@@ -26,7 +26,7 @@ def look(request: Request) -> Json:
     """Before any node is touched: whether the scheduler answers. Without one, a GPU in use defers the node."""
     scheduler = schedulers.of(request)
     scheduler.reason()
-    users = driver.users() if scheduler.name == "none" else []
+    users = gpu_users.survey().jobs if scheduler.name == "none" else []
     evidence = f"The GPU is in use by {', '.join(users)}, and no scheduler can drain this host."
     return {"outcome": _deferral(evidence, "Run again when it is idle.") if users else None}
 
@@ -68,7 +68,7 @@ def release(request: Request, reason: str) -> Json:
         return {"changed": True, "note": "It is back in service."}
     if now != OURS + reason:
         scheduler.drain(OURS + reason)
-    return {"changed": now != OURS + reason, "note": f"It stays drained: {OURS}{reason}."}
+    return {"changed": now != OURS + reason, "note": f"It stays drained: {OURS}{reason}.", "drained": True}
 
 
 def serve(request: Request, state: str, deadline: float, reason: str, entry: Optional[Json]) -> Json:
@@ -77,7 +77,8 @@ def serve(request: Request, state: str, deadline: float, reason: str, entry: Opt
     try:
         if state == "released":
             done = release(request, reason)
-            return {**done, "entry": {**(entry or {}), "notes": [done["note"]] * bool(done["note"])}}
+            notes = [*(entry or {}).get("notes", []), *filter(None, [done["note"]])]
+            return {**done, "entry": {**(entry or {}), "notes": notes, "drained": done.get("drained", False)}}
         return wait(request, deadline) if state == "idle" else drain(request) if state == "drained" else look(request)
     except Fault as fault:
         broken = {**entry, "status": "broken", "findings": [fault.finding(), *entry["findings"]]} if entry else None

@@ -1,12 +1,10 @@
 """The decisions of a rolling upgrade: who goes when, when to stop, and what becomes of each node."""
 
 import math
-from typing import List, Optional, Sequence
+from typing import Dict, List, Optional, Sequence
 
-from ..findings import FAILING, Json, warning
+from ..findings import FAILING, PROVEN, Json, warning
 from ..request import Request
-
-PROVEN = ("ready", "no-gpu")
 
 
 def _share(amount: str, total: int) -> float:
@@ -62,3 +60,18 @@ def after_rollback(failed: Json, back: Json) -> Json:
     why = " ".join(found["evidence"] for found in back["findings"][:1])
     told = warning("rollback-failed", f"Its previous versions are {back['status']}. {why}".strip(), "Mend it by hand.")
     return {**failed, "findings": [*failed["findings"], told]}
+
+
+def failing(entries: Json) -> Dict[str, str]:
+    """Say of each host that fails the run what it is. So does one that is left drained, or that stopped the rollout."""
+    was_stopped = any(found["cause"] == "rollout-stopped" for entry in entries.values() for found in entry["findings"])
+    described = {}
+    for name, entry in entries.items():
+        status = entry["status"]
+        if status in FAILING:
+            described[name] = status
+        elif entry.get("drained"):
+            described[name] = f"{status}, and stays drained"
+        elif was_stopped and entry["steps"] and status in ("reboot-needed", "unproven"):
+            described[name] = f"{status}, which stopped the rollout"
+    return described

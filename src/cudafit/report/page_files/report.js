@@ -9,7 +9,7 @@ function show() {
   const words = filter.value.toLowerCase().split(/\s+/);
   let count = 0;
   for (const { row, cells, text } of rows) {
-    row.hidden = !(words.every((word) => text.includes(word)) && ["", cells[1]].includes(status.value));
+    row.hidden = !(words.every((word) => text.includes(word)) && ["", cells[1].split(" ")[0]].includes(status.value));
     count += !row.hidden;
   }
   shown.textContent = `${count} of ${rows.length}`;

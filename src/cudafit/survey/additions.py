@@ -1,0 +1,61 @@
+"""What a user has added to one of cudafit's stacks."""
+
+import os
+import re
+from typing import List, NamedTuple, Sequence
+
+from .. import files, process
+from ..findings import Json
+from ..stack import home
+from . import site_packages, whole
+from .environments import project
+
+PACKAGE_LIST = "/added-packages.txt"
+# What uv, Python and cudafit put into an environment, beside the files that its packages list.
+_NOT_THE_USERS = re.compile(
+    r"bin|lib|lib64|include|pyvenv\.cfg|CACHEDIR\.TAG|\.gitignore|\.lock|\.tmp.*|pip\.conf|__pycache__|_virtualenv\.\w+"
+    r"|python[\d.]*|(de)?activate(_this)?(\.\w+)?|pydoc\.bat|cudafit(\.json|-building|-bounds\.txt|-preload\.pth)"
+    r"|_cudafit_preload\.py|.*\.dist-info"
+)
+
+
+class Additions(NamedTuple):
+    packages: Sequence[str] = ()  # as requirements
+    files: Sequence[str] = ()
+
+
+def _packages(environment: Json, distributions: Sequence[site_packages.Distribution]) -> List[str]:
+    ours = {project(line) for line in [*whole.finished(environment), *environment.get("bounds", [])]}
+    theirs = [one for one in distributions if not one.is_from_uv or (one.was_asked_for and one.name not in ours)]
+    return [one.requirement() for one in theirs]
+
+
+def _files(environment: Json, distributions: Sequence[site_packages.Distribution]) -> List[str]:
+    """List what no package owns at the top of an environment, of its bin and of its site-packages."""
+    top, site = environment["path"], environment["site"]
+    listed = [os.path.normpath(f"{site}/{path}") for one in distributions for path in one.sizes()]
+    found = []
+    for directory in (top, top + "/bin", site):
+        is_real = os.path.realpath(directory) == os.path.realpath(top) + directory[len(top) :]
+        if is_real and os.path.isdir(directory):
+            owned = {
+                path[len(directory) + 1 :].partition("/")[0] for path in listed if path.startswith(directory + "/")
+            }
+            names = [name for name in sorted(os.listdir(directory)) if name not in owned]
+            found += [f"{directory}/{name}" for name in names if not _NOT_THE_USERS.fullmatch(name)]
+    return [path for path in found if not files.is_temporary(path)]
+
+
+def survey(stack: Json) -> Additions:
+    """An environment that was never finished has nothing of a user's, and a torn one's files cannot be told apart."""
+    environment = stack["environment"]
+    if not environment["ours"] or not os.path.exists(environment["path"] + whole.MARKER):
+        return Additions((), home.additions(stack))
+
+    def look() -> List[List[str]]:
+        distributions = site_packages.installed(environment["site"])
+        is_torn = os.path.lexists(environment["path"] + whole.BUILDING)
+        return [_packages(environment, distributions), [] if is_torn else _files(environment, distributions)]
+
+    packages, loose = process.read_as(environment["owner"], look)
+    return Additions(packages, [*home.additions(stack), *loose])

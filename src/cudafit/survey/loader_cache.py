@@ -1,0 +1,14 @@
+"""The loader's cache, which ldconfig makes from /etc/ld.so.conf."""
+
+import re
+from typing import Dict, List
+
+from .. import process
+
+
+def read() -> Dict[str, List[str]]:
+    """Return the 64-bit copies of each library, in the order in which the loader tries them."""
+    found: Dict[str, List[str]] = {}
+    for name, path in re.findall(r"^\s+(\S+) \([^)]*64[^)]*\) => (.*)$", process.run(["ldconfig", "-p"]).out, re.M):
+        found.setdefault(name, []).append(path)
+    return found

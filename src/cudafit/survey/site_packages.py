@@ -1,0 +1,86 @@
+"""The packages in a site-packages directory, as their .dist-info directories describe them."""
+
+import csv
+import glob
+import os
+import re
+from typing import Dict, List, NamedTuple, Optional, Sequence, Set
+
+from .. import files
+from ..findings import redacted
+from .environments import normal
+
+SHARED_LIBRARY = re.compile(r"\.so(\.\d[\d.]*)?$")
+
+
+class Distribution(NamedTuple):
+    name: str
+    version: str
+    directory: str  # its .dist-info
+
+    def sizes(self) -> Dict[str, Optional[int]]:
+        """Read its RECORD: each file's path from site-packages, with its size where that is given."""
+        try:
+            rows = list(csv.reader(files.read(self.directory + "/RECORD").splitlines()))
+        except csv.Error:
+            return {}
+        return {row[0]: int(row[2]) if row[2].isdecimal() else None for row in rows if len(row) == 3}
+
+    @property
+    def is_from_uv(self) -> bool:
+        return files.read(self.directory + "/INSTALLER").strip() == "uv"
+
+    @property
+    def was_asked_for(self) -> bool:
+        """Whether it was named to the installer, and is not only a dependency."""
+        return os.path.exists(self.directory + "/REQUESTED")
+
+    def origin(self) -> str:
+        """Return the address of one that came from no index (PEP 610), or nothing."""
+        direct = files.read_json(self.directory + "/direct_url.json")
+        try:
+            vcs = direct.get("vcs_info")
+            return redacted(f"{vcs['vcs']}+{direct['url']}@{vcs['commit_id']}" if vcs else direct["url"])
+        except files.MALFORMED:
+            return ""
+
+    def requirement(self) -> str:
+        """Return one line that installs it again."""
+        line = f"{self.name} @ {self.origin()}" if self.origin() else f"{self.name}=={self.version}"
+        return " ".join(line.split())
+
+
+def installed(site: str) -> List[Distribution]:
+    found = []
+    for directory in sorted(glob.glob(glob.escape(site) + "/*.dist-info")):
+        name, _, version = os.path.basename(directory)[: -len(".dist-info")].rpartition("-")
+        found.append(Distribution(normal(name), version, directory))
+    return found
+
+
+def _size(path: str) -> Optional[int]:
+    try:
+        return os.path.getsize(path)
+    except (OSError, ValueError):
+        return None
+
+
+def damaged(site: str, distributions: Sequence[Distribution]) -> Dict[Distribution, str]:
+    """Find those that have lost a file, or have a library of another size, each with one such file.
+
+    A Python file of another size is someone's edit, and no damage. Several packages may claim one library.
+    """
+    records = {one: one.sizes() for one in distributions}
+    allowed: Dict[str, Set[Optional[int]]] = {}
+    for sizes in records.values():
+        for path, size in sizes.items():
+            if SHARED_LIBRARY.search(path):
+                allowed.setdefault(path, set()).add(size)
+    found = {}
+    for one, sizes in records.items():
+        for path in (path for path, size in sizes.items() if size is not None and not path.endswith(".pyc")):
+            size = _size(f"{site}/{path}")
+            if size is None or (path in allowed and size not in allowed[path]):
+                found[one] = path
+                break
+    return found
