@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+from pathlib import Path
 
 from tests.support import light
 from tests.support.hosts import CHECKOUT, ansible_environment
@@ -63,3 +64,12 @@ def test_a_ledger_that_lacks_optional_fields_is_run_from(host, play):
     assert [play(jupyter=False, **more).status for more in ({"parts": "verify"}, {"source": "wheels"})] == [
         "no-gpu"
     ] * 2
+
+
+def test_an_environment_under_a_prefix_with_an_exclamation_mark_activates_in_csh(host, play):
+    host.write("/usr/bin/tcsh", Path("/usr/bin/tcsh").read_bytes(), "755")
+    assert play(source="wheels", prefix="/opt/it's new!stuff").status == "no-gpu"
+    host.write(
+        "/var/tmp/try.csh", "source /opt/it*/envs/*/bin/activate.csh\npython -c 'import sys; print(sys.prefix)'\n"
+    )
+    assert host.run("tcsh -f /var/tmp/try.csh", user="alice") == "/opt/it's new!stuff/envs/tensorflow-2.18.0"

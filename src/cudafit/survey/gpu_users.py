@@ -47,7 +47,7 @@ def parse_sessions(shown: str) -> List[Session]:
     for block in shown.split("\n\n"):
         fields: Dict[str, str] = dict(re.findall(r"^(\w+)=(.*)$", block, re.M))
         if fields.get("Type") in ("x11", "wayland", "mir") and fields.get("State") != "closing":
-            is_login_screen = not fields["Class"].startswith("user")
+            is_login_screen = not fields["Class"].startswith("user")  # also user-early
             sessions.append(Session(fields["Id"], int(fields["User"]), fields["Name"], is_login_screen))
     return sessions
 
