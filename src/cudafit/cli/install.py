@@ -16,5 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> Answer:
     settings = {"cudafit_env_owner": "user", **local.named(options)}  # as inventories/local has it
-    made = local.plan(settings, lambda request: inquiry.install_plan(request, matrix.load(request.matrix), local=True))
+    made = local.plan(
+        settings, lambda request: inquiry.install_plan(request, matrix.for_planning(request.matrix), local=True)
+    )
     return local.carry_out("site.yml", settings, made, options)

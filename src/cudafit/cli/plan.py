@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> Answer:
     named = local.named(options)
     request = variables.parse(named)
-    known = matrix.load(request.matrix)
+    known = matrix.for_planning(request.matrix)
     if options.os or options.gpu or options.wsl or options.arch or options.has_driver:
         theirs = survey.their_environments(request, ledger.empty())
         host = described.host(options, known)._replace(environments=theirs)

@@ -56,6 +56,11 @@ def load(path: str = "") -> Json:
     return {"gpu_models": yaml.load(GPU_MODELS.read_bytes(), _LOADER), **matrix}
 
 
+def for_planning(path: str = "") -> Json:
+    """The matrix with the version of the code, by which a plan sees whether an installed health check is current."""
+    return {**load(path), "code": code(path)}
+
+
 def _check(row: Json, version: str, file: Path) -> None:
     whole = isinstance(row, dict) and all(name in row for name in _ROW)
     if not whole or not all(isinstance(text, str) for text in [version, row["cuda"], row["cudnn"], *row["python"]]):

@@ -69,7 +69,7 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
     def plan_arguments(self, request: Request) -> Json:
         arguments: Json = {
             "request": request._asdict(),
-            "matrix": {**matrix.load(request.matrix), "code": matrix.code(request.matrix)},
+            "matrix": matrix.for_planning(request.matrix),
             "proxy": self.proxy,
         }
         file = os.path.abspath(os.path.expanduser(request.cudnn_local_repo))

@@ -37,7 +37,7 @@ def of_device(device: str, matrix: Json) -> str:
 
 
 def _listed(word: str, table: Json) -> List[str]:
-    return sorted((capability for capability, words in table.items() if word in words), key=versions.key)
+    return sorted((capability for capability, words in table.items() if word in words.split()), key=versions.key)
 
 
 def capabilities(text: str, matrix: Json) -> List[str]:
