@@ -62,7 +62,8 @@ def build():
 def _stanza(fields):
     """With the fields of a file, which a list from debian/control lacks."""
     of_file = {"Architecture": "amd64", "Filename": "./none.deb", "Size": "1", "SHA256": "0" * 64}
-    return "".join(f"{name}: {value}\n" for name, value in {**of_file, **fields}.items() if value)
+    whole = {"Package": fields["Package"], **of_file, **fields}
+    return "".join(f"{name}: {value}\n" for name, value in whole.items() if value)
 
 
 def completed_list(release, file):
