@@ -35,7 +35,8 @@ def way_to(path: str) -> List[str]:
     return [step for step, _ in _walk(path)]
 
 
-def _name(uid: int) -> str:
+def account_name(uid: int) -> str:
+    """Name a user for a message, by number where the account is gone."""
     try:
         return pwd.getpwuid(uid).pw_name
     except KeyError:
@@ -49,7 +50,7 @@ def exposure(path: str) -> str:
         if status is None:
             break
         if status.st_uid:
-            return f"{step} belongs to {_name(status.st_uid)}"
+            return f"{step} belongs to {account_name(status.st_uid)}"
         is_open = not stat.S_ISLNK(status.st_mode) and status.st_mode & (0o022 if status.st_gid else 0o002)
         shared = f"others may write in {step}" if is_open else ""
         if is_open and not status.st_mode & stat.S_ISVTX:

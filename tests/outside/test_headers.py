@@ -10,6 +10,7 @@ import zipfile
 import pytest
 
 from cudafit import download
+from cudafit.acceptance import hold_memory
 from cudafit.diagnose import codes, errors
 from cudafit.doctor import bare
 from cudafit.index import pypi
@@ -84,6 +85,8 @@ def calls(monkeypatch, major):
         ladder.library(name, "")
     bare.parts_agree("", major)
     bare.convolve("", 0)
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    hold_memory.main()
     return vars(recorder)
 
 

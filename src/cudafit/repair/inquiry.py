@@ -39,12 +39,22 @@ def outcome(request: Request, matrix: Json) -> Json:
     return {**found, "findings": found["findings"] + plan.unadopted(found["findings"], request, ledgers.load())}
 
 
+def _owner(directory: str) -> str:
+    """Name the account as which a file is moved aside in a directory."""
+    uid = os.stat(directory).st_uid
+    try:
+        return pwd.getpwuid(uid).pw_name
+    except KeyError:
+        evidence = f"{directory} belongs to the user {uid}, who has no account."
+        raise Fault("bad-request", evidence, "Give it to an account with chown, and run again.") from None
+
+
 def _place(path: str) -> Place:
     directory, name = os.path.split(path)
     # ldconfig takes no file that starts so, and apt ignores one that ends so.
     names = (f"{directory}/cudafit-aside.{name}{f'.{number}' * bool(number)}.bak" for number in itertools.count())
     aside = next(candidate for candidate in names if not os.path.lexists(candidate) or is_halfway(path, candidate))
-    owner = pwd.getpwuid(os.stat(directory).st_uid).pw_name
+    owner = _owner(directory)
     if path.startswith("/etc/apt/"):
         return Place(owner, aside, files.read_bytes(path))
     real = f"{os.path.realpath(directory)}/{name}"

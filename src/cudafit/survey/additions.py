@@ -8,7 +8,6 @@ from .. import files, process
 from ..findings import Json
 from ..stack import home
 from . import site_packages, whole
-from .environments import project
 
 PACKAGE_LIST = "/added-packages.txt"
 # What uv, Python and cudafit put into an environment, beside the files that its packages list.
@@ -25,9 +24,13 @@ class Additions(NamedTuple):
 
 
 def _packages(environment: Json, distributions: Sequence[site_packages.Distribution]) -> List[str]:
-    ours = {project(line) for line in [*whole.finished(environment), *environment.get("bounds", [])]}
-    theirs = [one for one in distributions if not one.is_from_uv or (one.was_asked_for and one.name not in ours)]
-    return [one.requirement() for one in theirs]
+    ours = site_packages.needed_by([*whole.finished(environment), *environment.get("bounds", [])], distributions)
+    return [one.requirement() for one in distributions if not one.is_from_uv or one.name not in ours]
+
+
+def _is_empty_directory(path: str) -> bool:
+    """Wheels bring such directories, which their RECORD does not list."""
+    return not os.path.islink(path) and next(os.walk(path), None) == (path, [], [])
 
 
 def _files(environment: Json, distributions: Sequence[site_packages.Distribution]) -> List[str]:
@@ -43,7 +46,7 @@ def _files(environment: Json, distributions: Sequence[site_packages.Distribution
             }
             names = [name for name in sorted(os.listdir(directory)) if name not in owned]
             found += [f"{directory}/{name}" for name in names if not _NOT_THE_USERS.fullmatch(name)]
-    return [path for path in found if not files.is_temporary(path)]
+    return [path for path in found if not files.is_temporary(path) and not _is_empty_directory(path)]
 
 
 def survey(stack: Json) -> Additions:

@@ -1,11 +1,10 @@
 """Whom a change of driver would disturb: jobs on a GPU, and people at the desktop."""
 
 import glob
-import pwd
 import re
 from typing import Dict, List, NamedTuple, Sequence
 
-from .. import process
+from .. import process, trust
 from . import processes
 from .processes import Process
 
@@ -68,19 +67,12 @@ def _is_job(one: Process, sessions: Sequence[Session]) -> bool:
     return "/dev/nvidia-uvm" in opened or not any(unit in one.read("cgroup") for unit in units)
 
 
-def _account(uid: int) -> str:
-    try:
-        return pwd.getpwuid(uid).pw_name
-    except KeyError:
-        return f"the user {uid}"
-
-
 def classify(running: Sequence[Process], sessions: Sequence[Session], has_devices: bool) -> Users:
     """logind takes a desktop that was started with startx for a text login, so its processes count too."""
     displays = [one for one in running if one.name in _DISPLAY_SERVERS]
     people = {session.name for session in sessions if not session.is_login_screen}
     greeters = {session.uid for session in sessions if session.is_login_screen}
-    people |= {_account(one.uid) for one in displays if one.uid in _PEOPLE and one.uid not in greeters}
+    people |= {trust.account_name(one.uid) for one in displays if one.uid in _PEOPLE and one.uid not in greeters}
     jobs = [str(one) for one in running if has_devices and _is_job(one, sessions)]
     return Users(jobs, sorted(people), bool(displays or sessions))
 

@@ -8,9 +8,10 @@ from typing import Dict, List, NamedTuple, Optional, Sequence, Set
 
 from .. import files
 from ..findings import redacted
-from .environments import normal
+from .environments import normal, project
 
 SHARED_LIBRARY = re.compile(r"\.so(\.\d[\d.]*)?$")
+_EXTRA_MARKER = re.compile(r"""extra\s*==\s*["']([^"']+)""")
 
 
 class Distribution(NamedTuple):
@@ -30,10 +31,11 @@ class Distribution(NamedTuple):
     def is_from_uv(self) -> bool:
         return files.read(self.directory + "/INSTALLER").strip() == "uv"
 
-    @property
-    def was_asked_for(self) -> bool:
-        """Whether it was named to the installer, and is not only a dependency."""
-        return os.path.exists(self.directory + "/REQUESTED")
+    def requires(self, extra: str) -> List[str]:
+        """List the requirements that one extra adds, or with no extra its own, for whatever platform."""
+        headers = files.read(self.directory + "/METADATA").partition("\n\n")[0]
+        lines = re.findall(r"^Requires-Dist: *(.*)", headers, re.M)
+        return [line for line in lines if extra in (list(map(normal, _EXTRA_MARKER.findall(line))) or [""])]
 
     def origin(self) -> str:
         """Return the address of one that came from no index (PEP 610), or nothing."""
@@ -56,6 +58,20 @@ def installed(site: str) -> List[Distribution]:
         name, _, version = os.path.basename(directory)[: -len(".dist-info")].rpartition("-")
         found.append(Distribution(normal(name), version, directory))
     return found
+
+
+def needed_by(requirements: Sequence[str], distributions: Sequence[Distribution]) -> Set[str]:
+    """Name the projects that requirements lead to. The REQUESTED file cannot tell, as uv gives one to every package."""
+    by_name = {one.name: one for one in distributions}
+    visited, due = set(), list(requirements)
+    while due:
+        line = due.pop()
+        name, extras = project(line), "".join(re.findall(r"^[\w.-]+\s*\[(.*?)\]", line))
+        for extra in {"", *(normal(word.strip()) for word in extras.split(","))}:
+            if (name, extra) not in visited and name in by_name:
+                visited.add((name, extra))
+                due += by_name[name].requires(extra)
+    return {name for name, _ in visited}
 
 
 def _size(path: str) -> Optional[int]:
