@@ -26,7 +26,7 @@ CUDA_12_3, CUDA_12_5 = "tensorflow==2.16.1", "tensorflow==2.18.1"
 
 @pytest.fixture(scope="module")
 def host(new_host):
-    host = new_host("other-environments")
+    host = new_host("other-environments", system="ubuntu:22.04")
     host.install("python3-venv")
     host.run(
         "python3 -m venv tools && tools/bin/pip install -q --cert /etc/ssl/certs/ca-certificates.crt uv", user="alice"
