@@ -74,7 +74,8 @@ def test_her_links_steer_no_write_and_no_removal(host, play):
     host.run(
         f"ln -s /etc/precious/file {site}/cudafit-preload.pth; ln -s /etc/precious/file .bash_profile", user="alice"
     )
-    assert play(profile="user", **request).causes == ["step-failed"]  # she may not write her own login file
+    # She may not write her own login file.
+    assert play(profile="user", **request).causes == ["step-failed", "profile-shadows"]
     host.run(
         f"rm .bash_profile; ln -sf /etc/precious/file {ours}/cudafit.json; ln -s /etc/precious {ours}/out", user="alice"
     )

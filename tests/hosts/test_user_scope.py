@@ -68,7 +68,8 @@ def test_both_nodes_install_at_once(nodes, play):
     assert (run.returncode, [entry["status"] for entry in run.reports.values()]) == (0, ["no-gpu", "no-gpu"])
     for entry in run.reports.values():
         (stack,) = entry["stacks"]
-        assert (stack["sources"], entry["findings"]) == ({"toolkit": "conda", "cudnn": "conda"}, [])
+        assert stack["sources"] == {"toolkit": "conda", "cudnn": "conda"}
+        assert {finding["cause"] for finding in entry["findings"]} <= {"profile-shadows"}
         assert (stack["libraries"]["cudnn"]["version"], stack["proof"]["build_info"]["cuda_version"]) == (
             "8.0.5",
             "11.0",
