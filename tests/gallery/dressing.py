@@ -15,6 +15,12 @@ case "$1" in
     --query-gpu=pci.bus_id) ls /sys/bus/pci/devices | grep -v :00:02 | tr a-f A-F | sed s/^/0000/ ;;
 esac
 """
+_WSL_SMI = """#!/bin/sh
+case "$1" in
+    --query-gpu=pci.bus_id) echo 00000000:3B:00.0 ;;
+    --query-gpu=name,*) echo 'NVIDIA GeForce RTX 4090, 00000000:3B:00.0, 591.86, 8.9' ;;
+esac
+"""
 
 
 def prepare(host):
@@ -84,8 +90,7 @@ def boot(host, machine):
     """Put the host into the state after a boot: its newest kernel runs, with the driver if that has a module."""
     if machine.expected == "skip":
         disguises.wsl(host)
-        smi = "#!/bin/sh\necho 'NVIDIA GeForce RTX 4090, 00000000:3B:00.0, 591.86, 8.9'\n"
-        host.write(disguises.WSL_LIBRARIES + "/nvidia-smi", smi, "755")
+        host.write(disguises.WSL_LIBRARIES + "/nvidia-smi", _WSL_SMI, "755")
         return
     disguises.bare_metal(host, *machine.gpus)
     if machine.integrated_gpu:
