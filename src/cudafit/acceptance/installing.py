@@ -20,7 +20,8 @@ def checks(python: str, requirements: Sequence[str], settings: Sequence[str]) ->
         print("cudafit", *arguments, file=sys.stderr, flush=True)
         options = [word for setting in settings for word in ("-e", setting)]
         command = [python, "-c", _MAIN, *arguments, *options, "--yes", "--json"]
-        document = json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout or '{"error": "it crashed"}')
+        printed = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
+        document = json.loads(printed or '{"error": "it crashed"}')
         return {"status": "refused", "findings": [], **document}
 
     first = cudafit("install", *requirements)

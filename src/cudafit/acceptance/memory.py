@@ -33,7 +33,8 @@ def held() -> Iterator[bool]:
     command = [sys.executable, "-I", hold_memory.__file__]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as holder:
         try:
-            assert holder.stdout
-            yield bool(select.select([holder.stdout], [], [], _PATIENCE)[0] and holder.stdout.readline())
+            yield bool(
+                holder.stdout and select.select([holder.stdout], [], [], _PATIENCE)[0] and holder.stdout.readline()
+            )
         finally:
             holder.kill()
