@@ -4,10 +4,10 @@ import shlex
 import statistics
 import time
 
-from cudafit import tools
-from cudafit.index import keyring
-from cudafit.plan.repository import list_line
-from cudafit.request import Request
+from cudafit.model.request import Request
+from cudafit.packages.apt import keyring
+from cudafit.packages.repository import list_line
+from cudafit.system import tools
 from tests.support.hosts import STATE, Host
 from tests.support.mirror import REPOSITORY, ROOT, Server
 

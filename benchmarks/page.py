@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from cudafit.report import store
+from cudafit.controller.report import store
 from tests.support import fleet
 
 _PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"

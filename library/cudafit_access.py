@@ -42,8 +42,8 @@ RETURN = """
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import access
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import proxy_of, request_of, serve
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.workflows.module import proxy_of, request_of, serve
 
 
 def main() -> None:

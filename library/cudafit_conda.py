@@ -45,8 +45,8 @@ installed:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import conda
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of, serve
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.workflows.module import request_of, serve
 
 
 def main() -> None:

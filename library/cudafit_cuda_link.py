@@ -33,9 +33,9 @@ RETURN = """
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import cuda_link
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve
+from ..module_utils.cudafit.model.codec import Json
 from ..module_utils.cudafit.survey import host
+from ..module_utils.cudafit.workflows.module import serve
 
 
 def main() -> None:

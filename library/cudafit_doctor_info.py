@@ -52,9 +52,9 @@ environments:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of, serve
-from ..module_utils.cudafit.repair import inquiry
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.workflows import repair
+from ..module_utils.cudafit.workflows.module import request_of, serve
 
 
 def main() -> None:
@@ -67,7 +67,7 @@ def main() -> None:
 
     def work() -> Json:
         given = module.params
-        ask = inquiry.outcome if given["repaired"] else inquiry.examination
+        ask = repair.outcome if given["repaired"] else repair.examination
         return ask(request_of(module), given["matrix"])
 
     serve(module, work)

@@ -35,10 +35,10 @@ RETURN = """
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import lease
-from ..module_utils.cudafit.apply import dpkg
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.packages.apt import dpkg
+from ..module_utils.cudafit.state import lease
+from ..module_utils.cudafit.workflows.module import serve
 
 
 def main() -> None:

@@ -64,9 +64,9 @@ entry:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of, serve
-from ..module_utils.cudafit.upgrade import node
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.workflows import drain
+from ..module_utils.cudafit.workflows.module import request_of, serve
 
 
 def main() -> None:
@@ -82,7 +82,7 @@ def main() -> None:
     def work() -> Json:
         given = module.params
         state = "look" if module.check_mode else given["state"]
-        return node.serve(request_of(module), state, given["deadline"], given["reason"], given["entry"])
+        return drain.serve(request_of(module), state, given["deadline"], given["reason"], given["entry"])
 
     serve(module, work)
 

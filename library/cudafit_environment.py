@@ -59,9 +59,9 @@ notes:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import environment
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve, state_of
+from ..module_utils.cudafit.model.codec import Json
 from ..module_utils.cudafit.survey import drift
+from ..module_utils.cudafit.workflows.module import serve, state_of
 
 
 def main() -> None:

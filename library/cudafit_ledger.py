@@ -57,9 +57,9 @@ RETURN = """
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import ledger
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve, state_of
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.state import ledger_store
+from ..module_utils.cudafit.workflows.module import serve, state_of
 
 
 def main() -> None:
@@ -77,11 +77,11 @@ def main() -> None:
     def work() -> Json:
         given = module.params
         if not module.check_mode and state_of(module).shared:
-            ledger.open_shared(state_of(module), given["based_on"], given["intent"])
+            ledger_store.open_shared(state_of(module), given["based_on"], given["intent"])
         elif not module.check_mode and given["state"] == "open":
-            ledger.open_run(given["run"], given["dead"], given["based_on"], given["intent"])
+            ledger_store.open_run(given["run"], given["dead"], given["based_on"], given["intent"])
         elif not module.check_mode:
-            ledger.close_run(given["run"], given["finished"])
+            ledger_store.close_run(given["run"], given["finished"])
         return {"changed": bool(given["intent"])}
 
     serve(module, work, in_turn=bool(module.params["intent"]))

@@ -59,9 +59,9 @@ result:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.mirror import inquiry
-from ..module_utils.cudafit.module import request_of, serve
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.workflows import mirror
+from ..module_utils.cudafit.workflows.module import request_of, serve
 
 
 def main() -> None:
@@ -76,7 +76,7 @@ def main() -> None:
 
     def work() -> Json:
         given = module.params
-        return inquiry.needs(request_of(module), given["matrix"], given["mark"], given["fetched"], given["local_repo"])
+        return mirror.needs(request_of(module), given["matrix"], given["mark"], given["fetched"], given["local_repo"])
 
     serve(module, work)
 

@@ -84,10 +84,10 @@ result:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import inquiry
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of
-from ..module_utils.cudafit.opening import serve_plan
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.workflows import install
+from ..module_utils.cudafit.workflows.module import request_of
+from ..module_utils.cudafit.workflows.preflight import serve_plan
 
 
 def main() -> None:
@@ -105,7 +105,7 @@ def main() -> None:
     def work() -> Json:
         given = module.params
         key = "" if module.check_mode else given["key"] or ""
-        return inquiry.install_plan(request_of(module), given["matrix"], given["local_repo"], key, given["local"])
+        return install.install_plan(request_of(module), given["matrix"], given["local_repo"], key, given["local"])
 
     serve_plan(module, work)
 

@@ -71,10 +71,10 @@ findings:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import inquiry
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of
-from ..module_utils.cudafit.opening import serve_plan
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.workflows import uninstall
+from ..module_utils.cudafit.workflows.module import request_of
+from ..module_utils.cudafit.workflows.preflight import serve_plan
 
 
 def main() -> None:
@@ -92,7 +92,7 @@ def main() -> None:
 
     def work() -> Json:
         names = ("keep", "thorough", "containers", "health", "status", "local")
-        return inquiry.removal_plan(request_of(module), **{name: module.params[name] for name in names})
+        return uninstall.removal_plan(request_of(module), **{name: module.params[name] for name in names})
 
     serve_plan(module, work)
 

@@ -58,10 +58,10 @@ ledger:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of
-from ..module_utils.cudafit.opening import serve_plan
-from ..module_utils.cudafit.repair import inquiry
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.workflows import repair
+from ..module_utils.cudafit.workflows.module import request_of
+from ..module_utils.cudafit.workflows.preflight import serve_plan
 
 
 def main() -> None:
@@ -77,8 +77,8 @@ def main() -> None:
     def work() -> Json:
         request, matrix, after = request_of(module), module.params["matrix"], module.params["after"]
         if after:
-            return inquiry.second_stage(request, matrix, after["keyring"], after["kernel"])
-        return inquiry.first_stage(request, matrix)
+            return repair.second_stage(request, matrix, after["keyring"], after["kernel"])
+        return repair.first_stage(request, matrix)
 
     serve_plan(module, work)
 

@@ -39,7 +39,7 @@ answer:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import settled
+from ..module_utils.cudafit.state import kept_plan
 
 
 def main() -> None:
@@ -48,7 +48,7 @@ def main() -> None:
         "key": {"type": "str", "no_log": False, "required": True},
     }
     module = AnsibleModule(options, supports_check_mode=True)
-    module.exit_json(changed=False, answer=settled.recall(module.params["path"], module.params["key"]))
+    module.exit_json(changed=False, answer=kept_plan.recall(module.params["path"], module.params["key"]))
 
 
 if __name__ == "__main__":

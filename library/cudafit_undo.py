@@ -39,10 +39,10 @@ RETURN = """
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import scope
 from ..module_utils.cudafit.apply import undo
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import serve, state_of
+from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.state import scope
+from ..module_utils.cudafit.workflows.module import serve, state_of
 
 
 def main() -> None:

@@ -56,10 +56,10 @@ findings:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit import ledger
-from ..module_utils.cudafit.findings import Json
-from ..module_utils.cudafit.module import request_of, serve, state_of
+from ..module_utils.cudafit.model.codec import Json
 from ..module_utils.cudafit.probe import proof
+from ..module_utils.cudafit.state import ledger_store
+from ..module_utils.cudafit.workflows.module import request_of, serve, state_of
 
 
 def main() -> None:
@@ -74,7 +74,7 @@ def main() -> None:
         given = module.params
         if module.check_mode:
             return {"status": "planned", "stacks": [], "findings": []}
-        driver = ledger.load(state_of(module).ledger)["driver"]
+        driver = ledger_store.load(state_of(module).ledger)["driver"]
         return proof.prove(request_of(module), given["stacks"], driver, given["deferred"])
 
     serve(module, work)

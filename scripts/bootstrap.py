@@ -12,10 +12,11 @@ from typing import List, NoReturn
 CHECKOUT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 sys.path.insert(0, CHECKOUT + "/src")
 
-from cudafit import files, launch, tools
-from cudafit.findings import Fault
-from cudafit.launch import CACHE
-from cudafit.request import Request
+from cudafit.model.findings import Fault
+from cudafit.model.request import Request
+from cudafit.portable import launch
+from cudafit.portable.launch import CACHE
+from cudafit.system import files, tools
 
 INDEX_URL = (os.environ.get("PIP_INDEX_URL") or Request().index_url).rstrip("/")
 CONDA_URL = os.environ.get("CONDA_FORGE_URL", Request().conda_url).rstrip("/")

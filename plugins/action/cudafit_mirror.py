@@ -6,12 +6,14 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
-from cudafit import lease, network
+from cudafit.controller.mirror.fill import Filler
+from cudafit.controller.mirror.store import Store
 from cudafit.controller.survey_action import SurveyAction
-from cudafit.findings import Fault, Json, size
-from cudafit.mirror.fill import Filler
-from cudafit.mirror.store import Store
-from cudafit.request import Request
+from cudafit.model.codec import Json
+from cudafit.model.findings import Fault, format_size
+from cudafit.model.request import Request
+from cudafit.state import lease
+from cudafit.system import network
 
 
 class ActionModule(SurveyAction):
@@ -32,6 +34,6 @@ class ActionModule(SurveyAction):
                 fetched.update({name: filler.answer(wanted) for name, wanted in needs["wanted"].items()})
         with network.applied(request, self.proxy):
             count = filler.fill(needs)
-        note = f"{store.root} has its {count} files, of which this host's turn fetched {size(store.fetched)}."
+        note = f"{store.root} has its {count} files, of which this host's turn fetched {format_size(store.fetched)}."
         told = {name: needs[name] for name in ("driver", "gpus", "stacks", "steps", "findings")}
         return {**told, "due": False, "changed": bool(store.fetched), "result": {"status": "mirrored", "notes": [note]}}

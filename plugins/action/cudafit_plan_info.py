@@ -6,11 +6,11 @@ from pathlib import Path
 # A checkout's plugins are no package, so the path is the one way to the code that also works in a collection.
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
-from cudafit import files, paths
 from cudafit.controller import matrix, variables
 from cudafit.controller.survey_action import SurveyAction, plain
-from cudafit.findings import Json
-from cudafit.request import Request
+from cudafit.model.codec import Json
+from cudafit.model.request import Request
+from cudafit.system import files, paths
 
 
 class ActionModule(SurveyAction):

@@ -6,8 +6,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
 from cudafit.controller.survey_action import SurveyAction
-from cudafit.findings import Json
-from cudafit.request import Request
+from cudafit.model.codec import Json
+from cudafit.model.request import Request
 
 
 class ActionModule(SurveyAction):

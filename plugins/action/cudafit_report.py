@@ -7,12 +7,13 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
 from ansible.plugins.action import ActionBase
 
-from cudafit.controller import results
+from cudafit.controller import results, rollout
+from cudafit.controller.report import entry, store
 from cudafit.controller.survey_action import plain
-from cudafit.findings import FAILING, Json
-from cudafit.report import entry, store, text
-from cudafit.request import Request
-from cudafit.upgrade import rollout
+from cudafit.model.codec import Json
+from cudafit.model.findings import FAILING
+from cudafit.model.request import Request
+from cudafit.portable import text
 
 
 class ActionModule(ActionBase):  # type: ignore[misc]

@@ -7,12 +7,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
 from ansible.plugins.action import ActionBase
 
-from cudafit.controller import results
+from cudafit.controller import results, rollout
+from cudafit.controller.report import entry
 from cudafit.controller.survey_action import plain
-from cudafit.findings import Json
-from cudafit.report import entry
-from cudafit.request import Request
-from cudafit.upgrade import rollout
+from cudafit.model.codec import Json
+from cudafit.model.request import Request
 
 
 def _held_back(known: Json) -> Json | None:

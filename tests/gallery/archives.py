@@ -8,7 +8,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from cudafit.survey.packages import paragraphs
+from cudafit.packages.apt.database import paragraphs
 from tests.support import light, mirror, nvidia_packages
 from tests.support.hosts import STATE, locked
 from tests.support.nvidia_packages import Package

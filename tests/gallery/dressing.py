@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from cudafit import versions
+from cudafit.model import versions
 from tests.support import disguises
 
 EFFECTS = "/usr/local/sbin/package-effects"

@@ -6,7 +6,7 @@ The kernels and prebuilt modules follow their pages on packages.ubuntu.com.
 
 import re
 
-from cudafit import versions
+from cudafit.model import versions
 from tests.support.nvidia_packages import Package
 
 # An older kernel and the current one. From 26.04 there is no linux-modules-extra.

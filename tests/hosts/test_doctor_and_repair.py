@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from cudafit import tools
 from cudafit.controller import matrix
-from cudafit.request import Request
+from cudafit.model.request import Request
+from cudafit.system import tools
 from tests.support import disguises, tensorflow
 from tests.support import mirror as mirrors
 from tests.support.hosts import STATE

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from cudafit import versions
-from cudafit.index import pypi
-from cudafit.mirror.resolve import Resolver, Target
-from cudafit.request import Request
+from cudafit.controller.mirror.resolve import Resolver, Target
+from cudafit.model import versions
+from cudafit.model.request import Request
+from cudafit.system import pypi
 from tests.support import disguises, planning, snapshot, tensorflow
 from tests.support.hosts import CHECKOUT
 

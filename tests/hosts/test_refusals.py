@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from cudafit import paths
-from cudafit.index import deb
+from cudafit.packages.apt import deb
+from cudafit.system import paths
 from tests.support import mirror as mirrors
 from tests.support import nvidia_packages, snapshot
 from tests.support.hosts import STATE, free_port

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from cudafit.tools import MICROMAMBA_VERSION
+from cudafit.system.tools import MICROMAMBA_VERSION
 from tests.support import disguises, snapshot, tensorflow
 from tests.support.hosts import STATE, base
 

@@ -9,14 +9,13 @@ import zipfile
 
 import pytest
 
-from cudafit import download
-from cudafit.acceptance import hold_memory
 from cudafit.diagnose import codes, errors
 from cudafit.doctor import bare
-from cudafit.index import pypi
-from cudafit.probe import ladder
-from cudafit.request import Request
+from cudafit.frameworks import ladder
+from cudafit.model.request import Request
+from cudafit.portable.acceptance import hold_memory
 from cudafit.survey import activity
+from cudafit.system import download, pypi
 from tests.support.hosts import CHECKOUT
 from tests.support.planning import MATRIX
 

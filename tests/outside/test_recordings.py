@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from cudafit.explain import scan
-from cudafit.plan import gpu_names
-from cudafit.survey import gpus, smi
+from cudafit.diagnose.logs import scan
+from cudafit.fit import gpu_names
+from cudafit.model.host import pci_address
+from cudafit.survey import smi
 from tests.support.planning import MATRIX
 
 
@@ -66,5 +67,5 @@ def test_a_healthy_machines_output_is_no_fault_and_xid_119_is_one(recorded):
 def test_a_cloud_nodes_gpus_keep_their_own_addresses(recorded):
     for listing in recorded("logs/lspci*").values():
         lines = re.findall(r"^.*3D controller.*$", listing, re.M)
-        assert len({gpus.pci_address(line.split()[0]) for line in lines}) == len(lines) > 0
+        assert len({pci_address(line.split()[0]) for line in lines}) == len(lines) > 0
         assert {gpu_names.capabilities(line, MATRIX)[0][0] for line in lines} == {"8"}

@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from cudafit import versions
 from cudafit.controller import matrix
+from cudafit.model import versions
 from tests.support import disguises, tensorflow
 
 MATRIX = matrix.load()

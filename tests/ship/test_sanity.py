@@ -6,7 +6,7 @@ import sys
 import tarfile
 from pathlib import Path
 
-from cudafit import network
+from cudafit.system import network
 from tests.support.hosts import CHECKOUT, STATE, ansible_environment
 
 GET_PIP = """import subprocess, sys

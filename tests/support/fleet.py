@@ -2,8 +2,8 @@
 
 import random
 
-from cudafit.diagnose import causes
-from cudafit.findings import finding
+from cudafit.model import causes
+from cudafit.model.findings import finding
 
 
 def entry(status, gpus=(), driver="580.95.05", findings=()):
@@ -42,7 +42,7 @@ def hosts(count):
         made[f"gpu{number}"] = entry("ready", gpus, "570.195.03" if number == 9 else "580.95.05")
     made["gpu7"]["stacks"][0]["proof"]["devices"][2]["matmul_gflops"] = 20_000
     for name in ("gpu3", "gpu10"):
-        found = causes.found("library-missing", "libcudnn.so.9 does not load.")
+        found = causes.known_finding("library-missing", "libcudnn.so.9 does not load.")
         made[name] = entry("broken", [("NVIDIA H100", None)], findings=[found])
     made["gpu12"] = entry("unreachable", findings=[finding("host-unreachable", "No route to host.", "Check ssh.")])
     return made

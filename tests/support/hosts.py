@@ -218,7 +218,7 @@ class Host:
         pack = ["tar", "-c", "--exclude=__pycache__", "cudafit"]
         source = subprocess.run(pack, cwd=CHECKOUT / "src", capture_output=True, check=True).stdout
         self.run("cd /usr/lib/python3/dist-packages && tar -x && python3 -m compileall -q cudafit", stdin=source)
-        script = "#!/usr/bin/python3 -B\nfrom cudafit.cli.main import main\nraise SystemExit(main())\n"
+        script = "#!/usr/bin/python3 -B\nfrom cudafit.controller.cli.main import main\nraise SystemExit(main())\n"
         self.write("/usr/local/bin/cudafit", script, "755")
 
     def packages(self):

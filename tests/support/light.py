@@ -12,10 +12,9 @@ import shutil
 import zipfile
 from pathlib import Path
 
-from cudafit import tools
 from cudafit.frameworks import tensorflow
-from cudafit.index import pypi
-from cudafit.request import Request
+from cudafit.model.request import Request
+from cudafit.system import pypi, tools
 
 from . import disguises, mirror, nvidia_packages
 from .hosts import STATE, locked

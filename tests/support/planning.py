@@ -3,16 +3,15 @@
 import copy
 import re
 
-from cudafit import ledger as ledgers
-from cudafit import paths
 from cudafit.controller import matrix
-from cudafit.findings import Unreachable
-from cudafit.index.model import Change, Deb, Index, Transaction, Wheel
+from cudafit.model.findings import Unreachable
+from cudafit.model.host import Disk, Gpu, Host, Package, Source
+from cudafit.model.offers import Change, Listed, Transaction, Wheel
+from cudafit.model.request import Request
 from cudafit.plan import planner
-from cudafit.request import Request
-from cudafit.survey.gpus import Gpu
-from cudafit.survey.host import Disk, Host
-from cudafit.survey.packages import Package, Source
+from cudafit.planning.index import Index
+from cudafit.state import ledger_store
+from cudafit.system import paths
 
 from . import nvidia_packages
 from .nvidia_packages import Package as Stanza
@@ -55,7 +54,7 @@ class FakeIndex(Index):
 
     def debs(self, source):
         self._ask(source)
-        return [Deb(stanza.name, stanza.version) for stanza in self.stanzas[source]]
+        return [Listed(stanza.name, stanza.version) for stanza in self.stanzas[source]]
 
     def keyring(self):
         self._ask("nvidia")
@@ -123,7 +122,7 @@ def host(*gpus, packages=(), **facts):
 def plan(machine, *frameworks, index=None, ledger=None, **variables):
     index = index or FakeIndex()
     index.installed = machine.packages
-    return planner.plan(Request(frameworks, **variables), machine, ledger or ledgers.empty(), MATRIX, index)
+    return planner.plan(Request(frameworks, **variables), machine, ledger or ledger_store.empty(), MATRIX, index)
 
 
 def packages(made, component):

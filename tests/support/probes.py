@@ -4,7 +4,7 @@ import copy
 import json
 from pathlib import Path
 
-from cudafit.survey.driver import Driver
+from cudafit.model.host import Driver
 
 from .planning import KERNEL
 

@@ -8,11 +8,11 @@ import sys
 
 import pytest
 
-from cudafit.acceptance import memory
 from cudafit.diagnose import computations, verdict
-from cudafit.probe.run import Run
+from cudafit.model.host import Host
+from cudafit.model.probe_run import Run
+from cudafit.portable.acceptance import memory
 from cudafit.survey import driver, gpu_users, gpus, smi
-from cudafit.survey.host import Host
 from tests.support import disguises, light
 from tests.support.hosts import CHECKOUT
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from cudafit.cli.main import main
-from cudafit.plan import gpu_names
+from cudafit.controller.cli.main import main
+from cudafit.fit import gpu_names
 from tests.support.planning import MATRIX
 
 PCI_IDS = Path("/usr/share/misc/pci.ids")

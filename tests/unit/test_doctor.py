@@ -7,19 +7,19 @@ import sys
 
 import pytest
 
-from cudafit.diagnose.causes import CAUSES
 from cudafit.doctor import elf, environment, libraries, machine, trials, visible
 from cudafit.doctor.bundle import Redactor
 from cudafit.doctor.environment import Case, Examined
 from cudafit.doctor.loader import Loader
+from cudafit.fit import hardware
 from cudafit.health import check
-from cudafit.plan import hardware
-from cudafit.probe.run import Run
-from cudafit.repair import edits
-from cudafit.survey import packages, smi
+from cudafit.model.causes import CAUSES
+from cudafit.model.host import Environment, Gpu
+from cudafit.model.probe_run import Run
+from cudafit.packages.apt import database as apt_database
+from cudafit.plan import repair_edits
+from cudafit.survey import smi
 from cudafit.survey.devices import Devices
-from cudafit.survey.environments import Environment
-from cudafit.survey.gpus import Gpu
 from tests.support import disguises
 from tests.support.planning import KERNEL, MATRIX, host
 from tests.support.probes import WORKING, done, on_gpus
@@ -207,11 +207,15 @@ def test_only_the_named_entry_of_a_source_list_is_disabled(tmp_path):
     (tmp_path / "etc/apt/sources.list.d").mkdir(parents=True)
     for name, text in texts.items():
         (tmp_path / "etc/apt/sources.list.d" / name).write_bytes(text)
-    going = [source._asdict() for source in packages.sources(str(tmp_path)) if source.url == "http://one"][1:]
+    going = [source._asdict() for source in apt_database.sources(str(tmp_path)) if source.url == "http://one"][1:]
     for name, text in texts.items():
-        edited = edits.source_list(name, text, [source for source in going if source["file"].endswith(name)])
+        edited = repair_edits.source_list(name, text, [source for source in going if source["file"].endswith(name)])
         (tmp_path / "etc/apt/sources.list.d" / name).write_bytes(edited)
-    assert [source.url for source in packages.sources(str(tmp_path))] == ["http://one", "http://two", "http://three"]
+    assert [source.url for source in apt_database.sources(str(tmp_path))] == [
+        "http://one",
+        "http://two",
+        "http://three",
+    ]
     assert (tmp_path / "etc/apt/sources.list.d/a.list").read_bytes().endswith(b"# caf\xe9\r\n")
 
 

@@ -9,12 +9,12 @@ import threading
 
 import pytest
 
-from cudafit import download, network
 from cudafit.controller import variables
-from cudafit.findings import Fault
-from cudafit.index import conda
-from cudafit.mirror import layout
-from cudafit.mirror.store import Store
+from cudafit.controller.mirror.store import Store
+from cudafit.model.findings import Fault
+from cudafit.packages import mirror_layout
+from cudafit.sources import conda_channel
+from cudafit.system import download, network
 
 BODY = random.Random(0).randbytes(50_000)
 SHA256 = hashlib.sha256(BODY).hexdigest()
@@ -81,7 +81,7 @@ def test_the_cuda_packages_are_picked_from_a_large_channel(server, compressed):
     server.body, server.headers = (
         (gzip.compress(text.encode(), 1), {"Content-Encoding": "gzip"}) if compressed else (text.encode(), {})
     )
-    found = conda.records(server.url, "aarch64")
+    found = conda_channel.records(server.url, "aarch64")
     assert [record["file"] for record in found] == ["linux-aarch64/" + name for name in names if "front" not in name]
 
 
@@ -101,7 +101,7 @@ def test_sources_in_either_format_move_to_the_mirror_without_their_passwords(tmp
     (tmp_path / "servers").write_text("# first\nhttps://deb.test/debian\n")
     text = "deb [arch=amd64] http://me:secret@a.test:81/u/ jammy main # http://note\n"
     text += f"URIs: mirror+file://{tmp_path}/servers\ndeb file:/var/r /\n"
-    moved, origins = layout.apt_sources(text, "http://m")
+    moved, origins = mirror_layout.apt_sources(text, "http://m")
     assert moved.splitlines() == [
         "deb [arch=amd64] http://m/apt/a.test_81/u/ jammy main ",
         "URIs: http://m/apt/deb.test/debian/",

@@ -2,11 +2,10 @@
 
 import pytest
 
-from cudafit import paths
 from cudafit.diagnose import driver as diagnose
-from cudafit.findings import Fault
-from cudafit.survey.driver import Driver
-from cudafit.survey.packages import Package
+from cudafit.model.findings import Fault
+from cudafit.model.host import Driver, Package
+from cudafit.system import paths
 from tests.support.nvidia_packages import Package as Stanza
 from tests.support.planning import HEADERS, KERNEL, FakeIndex, applied, host, packages, plan
 

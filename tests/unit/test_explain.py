@@ -12,12 +12,12 @@ from pathlib import Path
 
 import pytest
 
-from cudafit.cli.main import main
+from cudafit.controller.cli.main import main
 from cudafit.diagnose import codes
-from cudafit.diagnose.causes import CAUSES
-from cudafit.diagnose.signatures import DRIVER_ANSWERS, SIGNATURES
-from cudafit.explain import patterns, scan, stream
-from cudafit.findings import Fault
+from cudafit.diagnose.logs import patterns, scan, stream
+from cudafit.diagnose.logs.signatures import DRIVER_ANSWERS, SIGNATURES
+from cudafit.model.causes import CAUSES
+from cudafit.model.findings import Fault
 
 LOGS = tomllib.loads((Path(__file__).parent / "data" / "logs.toml").read_text())
 MISSING = LOGS["library-missing"][0]

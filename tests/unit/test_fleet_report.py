@@ -6,9 +6,10 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from cudafit.cli.main import main
-from cudafit.findings import finding
-from cudafit.report import store, text
+from cudafit.controller.cli.main import main
+from cudafit.controller.report import store
+from cudafit.model.findings import finding
+from cudafit.portable import text
 from tests.support import fleet
 
 MARKUP = "<img src=x onerror=\"document.title='run'\"></script></title>{{ 7 * 7 }}"

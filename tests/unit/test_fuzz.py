@@ -11,21 +11,26 @@ from pathlib import Path
 
 import pytest
 
-from cudafit import download, edits, files, lease, ledger, network, openpgp, process, requirement, versions
-from cudafit.cli import explain
 from cudafit.controller import matrix, variables
+from cudafit.controller.report import store
 from cudafit.diagnose import computations
 from cudafit.doctor import elf, visible
-from cudafit.findings import Fault
-from cudafit.frameworks import ALL, tensorflow
-from cudafit.index import apt, conda, pypi
-from cudafit.mirror import layout
-from cudafit.probe import ladder
-from cudafit.probe.run import run_of
-from cudafit.repair import edits as repairs
-from cudafit.report import store
-from cudafit.request import Request
-from cudafit.survey import driver, packages, rpm, smi, system, whole
+from cudafit.fit import requirement
+from cudafit.frameworks import ALL, ladder, tensorflow
+from cudafit.model import versions
+from cudafit.model.findings import Fault
+from cudafit.model.request import Request
+from cudafit.packages import mirror_layout
+from cudafit.packages.apt import database as apt_database
+from cudafit.packages.apt import sandbox as apt_sandbox
+from cudafit.packages.dnf import database as dnf_database
+from cudafit.plan import repair_edits
+from cudafit.portable import explain
+from cudafit.probe.runner import parse_run
+from cudafit.sources import conda_channel
+from cudafit.state import lease, ledger_store
+from cudafit.survey import driver, integrity, smi
+from cudafit.system import download, files, network, openpgp, os_release, process, pypi, shared_files
 from tests.support import light
 from tests.support.probes import on_gpus
 
@@ -108,7 +113,7 @@ def every_variable(value):
 
 
 def judged(output):
-    run = run_of(process.Result(0, output, ""))
+    run = parse_run(process.Result(0, output, ""))
     return run.done("end"), len(list(computations._sudden_end(run._replace(events=run.events[:1]))))
 
 
@@ -123,21 +128,21 @@ PARSERS = {
         b"1:580.95.05-0ubuntu1~2",
         text(lambda it: (versions.key(it), versions.package_key(it, "apt"), versions.digits(it))),
     ),
-    "dpkg's status": (STATUS, in_file("var/lib/dpkg/status", packages.known)),
-    "apt's lists": (SOURCES, in_file("etc/apt/sources.list", packages.sources)),
-    "apt's stanzas": (SOURCES, in_file("etc/apt/sources.list.d/a.sources", packages.sources)),
-    "apt's sources for a mirror": (SOURCES, text(lambda it: layout.apt_sources(it, "http://m"))),
+    "dpkg's status": (STATUS, in_file("var/lib/dpkg/status", apt_database.known)),
+    "apt's lists": (SOURCES, in_file("etc/apt/sources.list", apt_database.sources)),
+    "apt's stanzas": (SOURCES, in_file("etc/apt/sources.list.d/a.sources", apt_database.sources)),
+    "apt's sources for a mirror": (SOURCES, text(lambda it: mirror_layout.apt_sources(it, "http://m"))),
     "apt's sources for a repair": (
         SOURCES,
-        lambda data, _: repairs.source_list("a.sources", data, [{"place": 0, "url": ""}]),
+        lambda data, _: repair_edits.source_list("a.sources", data, [{"place": 0, "url": ""}]),
     ),
     "apt's output": (
         b"Remv a [1]\nE: b\n c : Depends: d\n",
-        text(lambda it: (apt.removals(it), apt._errors(process.Result(1, it, "")))),
+        text(lambda it: (apt_sandbox.removals(it), apt_sandbox._errors(process.Result(1, it, "")))),
     ),
-    "dnf's repositories": (REPOSITORY, text(lambda it: layout.rpm_repositories(it, "http://m"))),
-    "dnf's locks": (files.with_block("a-0:1.*\n", ["b"]).encode(), text(rpm.their_locks)),
-    "os-release": (b'ID=pop\nID_LIKE="ubuntu"\nVERSION_ID="22.04"\n', in_file("etc/os-release", system.bases)),
+    "dnf's repositories": (REPOSITORY, text(lambda it: mirror_layout.rpm_repositories(it, "http://m"))),
+    "dnf's locks": (files.with_block("a-0:1.*\n", ["b"]).encode(), text(dnf_database.their_locks)),
+    "os-release": (b'ID=pop\nID_LIKE="ubuntu"\nVERSION_ID="22.04"\n', in_file("etc/os-release", os_release.bases)),
     "the driver's banner": (
         b"NVRM version: Open Kernel Module  580.95.05  Tue\n",
         in_file("proc/driver/nvidia/version", lambda root: driver.survey({}, root)),
@@ -149,7 +154,7 @@ PARSERS = {
     "CUDA_VISIBLE_DEVICES": (b"0, 1,GPU-ab", text(lambda it: visible.parse(it, 2, ["GPU-abc"]))),
     "Docker's settings": (
         b'{"runtimes": {"a": {}}}',
-        text(lambda it: edits.undone("/etc/docker/daemon.json", edits.with_runtime(it), it)),
+        text(lambda it: shared_files.undone("/etc/docker/daemon.json", shared_files.with_runtime(it), it)),
     ),
     "OpenPGP": (b"\x99\x00\x05\x04abcd\xc6\xc0\x01" + b"a" * 193, lambda data, _: openpgp.keys(data)),
     "ELF": (Path(sys.executable).resolve().read_bytes()[:20000], in_file("elf", lambda root: elf.read(root + "/elf"))),
@@ -162,12 +167,12 @@ PARSERS = {
         f'<a href="//a.test/x#sha256=ab">{WHEEL}</a>'.encode(),
         served(lambda url: pypi.wheels(url, "a")),
     ),
-    "a conda channel": (RECORDS, served(lambda url: conda.records(url, "x86_64"))),
+    "a conda channel": (RECORDS, served(lambda url: conda_channel.records(url, "x86_64"))),
     "a conda package": (
         b'{"paths": [{"_path": "lib/.", "path_type": "a", "size_in_bytes": 1}]}',
-        in_file("info/paths.json", whole.conda),
+        in_file("info/paths.json", integrity.conda_is_intact),
     ),
-    "a wheel's RECORD": (b"nvidia/a/lib/b,sha256=c,12\n", in_file("a.dist-info/RECORD", whole.wheel)),
+    "a wheel's RECORD": (b"nvidia/a/lib/b,sha256=c,12\n", in_file("a.dist-info/RECORD", integrity.wheel_is_intact)),
     "a framework's build": (BUILD, text(lambda it: [framework.read(lambda _: it) for framework in ALL.values()])),
     "the probe's output": (
         "\n".join(ladder.MARK + json.dumps(event) for event in on_gpus(1)[:3]).encode(),
@@ -176,7 +181,10 @@ PARSERS = {
     "a log": (LOG, explained),
     "a compressed log": (gzip.compress(LOG), explained),
     "a notebook": (NOTEBOOK, explained),
-    "the ledger": ((DATA / "ledger-0.1.0.json").read_bytes(), in_file("l", lambda root: ledger.load(root + "/l"))),
+    "the ledger": (
+        (DATA / "ledger-0.1.0.json").read_bytes(),
+        in_file("l", lambda root: ledger_store.load(root + "/l")),
+    ),
     "the lease": (
         b'{"run": {"pid": 1, "controller": "a"}, "taken": 1e12}',
         in_file("l", lambda root: (lease.holder(root + "/l") or {"run": 0})["run"]),

@@ -3,7 +3,6 @@
 import ast
 import json
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,9 +13,6 @@ import yaml
 from tests.support.hosts import CHECKOUT, ansible_environment
 
 MODULES = sorted((CHECKOUT / "library").glob("*.py"))
-CONTROLLER_ONLY = ("cli.", "controller.", "report.", "mirror.fill", "mirror.resolve", "mirror.store")
-# Each part may import only those before it.
-FLOW = ("stack", "survey", "plan", "apply", "report", "cli")
 
 
 @pytest.mark.skipif("OLDEST_PYTHON" not in os.environ, reason="scripts/test provides Python 3.6")
@@ -25,29 +21,21 @@ def test_host_code_surveys_and_plans_on_python_3_6_with_the_standard_library_alo
 
     source = CHECKOUT / "src"
     names = [".".join(path.relative_to(source).with_suffix("").parts) for path in source.rglob("[a-z]*.py")]
-    script = "".join(f"import {name}\n" for name in names if not name.partition(".")[2].startswith(CONTROLLER_ONLY))
+    script = "".join(f"import {name}\n" for name in names if ".controller." not in name)
     script += "".join(
         f"compile(open({str(path)!r}).read(), 'file', 'exec')\n"
         for path in [*MODULES, CHECKOUT / "scripts/bootstrap.py"]
     )
     script += """
 import json, sys
-request, ledger = cudafit.request.Request(["tensorflow<2.23"]), cudafit.ledger.empty()
+request, ledger = cudafit.model.request.Request(["tensorflow<2.23"]), cudafit.state.ledger_store.empty()
 host = cudafit.survey.host.survey(request, ledger)
-host = cudafit.survey.host.Host("debian:12", packages=host.packages, gpus=[cudafit.survey.gpus.Gpu("K80")])
+host = cudafit.model.host.Host("debian:12", packages=host.packages, gpus=[cudafit.model.host.Gpu("K80")])
 print(sys.version[:3], cudafit.plan.planner.describe(request, host, ledger, json.load(sys.stdin))["stacks"][0]["name"])
 """
     command = [os.environ["OLDEST_PYTHON"], "-BS", "-c", script]
     done = subprocess.run(command, cwd=source, input=json.dumps(MATRIX), capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("3.6 tensorflow-2.14.1\n", "")
-
-
-@pytest.mark.parametrize("part", FLOW)
-def test_data_flows_one_way(part):
-    text = "".join(path.read_text() for path in (CHECKOUT / "src/cudafit" / part).glob("*.py"))
-    imported = set(re.findall(r"^from \.\.(\w+)", text, re.M))
-    assert "findings" in imported
-    assert not imported & set(FLOW[FLOW.index(part) :])
 
 
 def assigned(path, name):

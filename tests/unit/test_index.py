@@ -5,8 +5,7 @@ import urllib.response
 
 import pytest
 
-from cudafit import download, openpgp
-from cudafit.index import pypi
+from cudafit.system import download, openpgp, pypi
 from tests.support.mirror import Signer
 
 FILES = {

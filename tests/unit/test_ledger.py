@@ -7,13 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from cudafit import files, lease, ledger, paths, scope, watch
-from cudafit.findings import Fault
+from cudafit.controller.report import store
+from cudafit.model.findings import Fault
+from cudafit.model.host import Package
+from cudafit.model.request import Request
 from cudafit.plan import uninstall
-from cudafit.report import store
-from cudafit.request import Request
+from cudafit.state import lease, ledger_store, scope
 from cudafit.survey import drift
-from cudafit.survey.packages import Package
+from cudafit.system import files, paths
+from cudafit.workflows import watch
 from tests.support.planning import applied, host, plan
 
 
@@ -23,15 +25,15 @@ def test_what_was_there_is_recorded_first_and_comes_back(tmp_path):
     file.chmod(0o600)
     link.symlink_to("elsewhere")
     path = str(tmp_path / "ledger.json")
-    ledger.begin({**ledger.empty(), "files": dict.fromkeys(map(str, (file, link, new)))}, path)
+    ledger_store.begin({**ledger_store.empty(), "files": dict.fromkeys(map(str, (file, link, new)))}, path)
     link.unlink()
     for changed in (file, link, new):
         changed.write_text("ours")
-    ledger.begin(ledger.load(path), path)  # a second run does not take ours for theirs
+    ledger_store.begin(ledger_store.load(path), path)  # a second run does not take ours for theirs
 
-    recorded = ledger.load(path)
+    recorded = ledger_store.load(path)
     for name, before in recorded["files"].items():
-        ledger.restore(name, before)
+        ledger_store.restore(name, before)
     assert (file.read_bytes(), file.stat().st_mode & 0o777) == (b"\xff theirs", 0o600)
     assert (os.readlink(link), new.exists()) == ("elsewhere", False)
     assert recorded["directories"] == [f"{tmp_path}/deep", f"{tmp_path}/deep/er"]
@@ -50,14 +52,14 @@ def test_what_was_there_is_recorded_first_and_comes_back(tmp_path):
 def test_a_ledger_that_cannot_be_read_stops_the_run(tmp_path, text, words):
     (tmp_path / "ledger.json").write_text(text)
     with pytest.raises(Fault, match=words):
-        ledger.load(str(tmp_path / "ledger.json"))
+        ledger_store.load(str(tmp_path / "ledger.json"))
 
 
 def test_reconciling_keeps_what_really_came():
     claims = {name: {"root": True, "purge": True} for name in ("came", "never-came")}
     now = {"old": Package("1", True), "came": Package("1"), "dependency": Package("1", True), "admins": Package("1")}
-    assert set(ledger.reconciled({"packages": claims}, ["old"], now)["packages"]) == {"came", "dependency"}
-    assert set(ledger.reconciled({"packages": claims}, None, now)["packages"]) == {"came"}
+    assert set(ledger_store.reconciled({"packages": claims}, ["old"], now)["packages"]) == {"came", "dependency"}
+    assert set(ledger_store.reconciled({"packages": claims}, None, now)["packages"]) == {"came"}
 
 
 def test_a_live_run_keeps_others_out_and_a_killed_one_does_not(tmp_path):
@@ -85,7 +87,7 @@ def test_a_report_keeps_the_hosts_of_earlier_runs(tmp_path):
 def test_the_ledger_of_release_0_1_0_opens_whole_plans_and_uninstalls():
     """That release wrote it, on a host with a driver, a toolkit and a cuDNN from NVIDIA's repository."""
     path = Path(__file__).with_name("data") / "ledger-0.1.0.json"
-    stored, opened = json.loads(path.read_text()), ledger.load(str(path))
+    stored, opened = json.loads(path.read_text()), ledger_store.load(str(path))
     assert {name: opened[name] for name in stored} == stored
     machine = host(packages={name: Package("1", not claim["root"]) for name, claim in stored["packages"].items()})
     going = uninstall.plan(opened, machine, Request())["removal"]
@@ -95,7 +97,7 @@ def test_the_ledger_of_release_0_1_0_opens_whole_plans_and_uninstalls():
 
 
 def test_nodes_that_share_a_prefix_add_to_one_ledger(tmp_path):
-    state, start = paths.State(str(tmp_path), True), files.digest(ledger.empty())
+    state, start = paths.State(str(tmp_path), True), files.digest(ledger_store.empty())
 
     def intent(name, cuda="12"):
         made = plan(host(), name, scope="user", prefix=str(tmp_path), profile="none", jupyter=False)["ledger"]
@@ -103,12 +105,12 @@ def test_nodes_that_share_a_prefix_add_to_one_ledger(tmp_path):
 
     one, other = "torch==2.7.0", "torch==2.7.1"
     for name in (one, other, one):
-        ledger.open_shared(state, start, intent(name))
-    recorded = ledger.load(state.ledger)
+        ledger_store.open_shared(state, start, intent(name))
+    recorded = ledger_store.load(state.ledger)
     assert [stack["framework"] for stack in recorded["stacks"]] == [one, other]
     assert sum("/envs/" in tree for tree in recorded["trees"]) == 2
     with pytest.raises(Fault, match="Another node has just fitted torch"):
-        ledger.open_shared(state, start, intent(one, "11"))
+        ledger_store.open_shared(state, start, intent(one, "11"))
 
 
 def test_they_take_turns_even_while_the_lock_is_being_removed(tmp_path):
@@ -130,7 +132,7 @@ def test_a_ledger_and_a_report_of_format_1_open_whole(tmp_path):
     data = Path(__file__).with_name("data")
     stored, opened = (
         json.loads((data / "ledger-format-1.json").read_text()),
-        ledger.load(str(data / "ledger-format-1.json")),
+        ledger_store.load(str(data / "ledger-format-1.json")),
     )
     assert {name: opened[name] for name in stored} == stored
     report = json.loads((data / "report-format-1.json").read_text())
@@ -164,7 +166,7 @@ def test_a_ledger_that_lacks_any_key_is_opened_or_named_as_damaged(tmp_path, nam
     for variant in [stored, *without_each_key(stored)]:
         (tmp_path / "ledger.json").write_text(json.dumps(variant))
         try:
-            opened = ledger.load(str(tmp_path / "ledger.json"))
+            opened = ledger_store.load(str(tmp_path / "ledger.json"))
         except Fault as fault:
             assert fault.cause == "ledger-unreadable"
             continue

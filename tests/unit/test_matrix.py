@@ -3,12 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from cudafit import frameworks, versions
+from cudafit import frameworks
 from cudafit.controller import matrix
-from cudafit.findings import Fault
+from cudafit.fit import hardware
 from cudafit.frameworks import tensorflow
-from cudafit.plan import hardware
-from cudafit.survey.gpus import Gpu
+from cudafit.model import versions
+from cudafit.model.findings import Fault
+from cudafit.model.host import Gpu
 from tests.support.planning import MATRIX
 
 PCI_IDS = Path("/usr/share/misc/pci.ids")

@@ -1,9 +1,8 @@
 import pytest
 
-from cudafit import paths
-from cudafit.findings import Fault
-from cudafit.survey.driver import Driver
-from cudafit.survey.packages import Package
+from cudafit.model.findings import Fault
+from cudafit.model.host import Driver, Package
+from cudafit.system import paths
 from tests.support.nvidia_packages import Package as Stanza
 from tests.support.planning import HEADERS, KERNEL, FakeIndex, applied, host, packages, pins, plan
 

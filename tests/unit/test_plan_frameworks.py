@@ -7,12 +7,13 @@ import sys
 
 import pytest
 
-from cudafit import frameworks, paths, versions
-from cudafit.findings import Fault
-from cudafit.probe import ladder
+from cudafit import frameworks
+from cudafit.frameworks import ladder
+from cudafit.model import versions
+from cudafit.model.findings import Fault
+from cudafit.model.host import Account, Driver
 from cudafit.survey import environments
-from cudafit.survey.accounts import Account
-from cudafit.survey.driver import Driver
+from cudafit.system import paths
 from tests.support.planning import MATRIX, applied, host, plan
 
 

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from cudafit.cli.main import main
+from cudafit.controller.cli.main import main
 
 
 @pytest.fixture

@@ -2,17 +2,17 @@
 
 import pytest
 
-from cudafit import ledger as ledgers
-from cudafit import paths
-from cudafit.findings import Fault
-from cudafit.index import live, pypi, session
-from cudafit.index.model import Wheel
-from cudafit.plan import repository, systems
-from cudafit.request import Request
-from cudafit.survey import gpus, system
-from cudafit.survey.accounts import Account
-from cudafit.survey.driver import Driver
-from cudafit.survey.host import Host
+from cudafit.fit import systems
+from cudafit.model.findings import Fault
+from cudafit.model.host import Account, Driver, Host
+from cudafit.model.offers import Wheel
+from cudafit.model.request import Request
+from cudafit.packages import repository, session
+from cudafit.sources import live_index
+from cudafit.state import ledger_store
+from cudafit.survey import gpus
+from cudafit.system import os_release as system_os_release
+from cudafit.system import paths, pypi
 from tests.support.nvidia_packages import Package as Stanza
 from tests.support.planning import MATRIX, FakeIndex, applied, host, packages, plan
 
@@ -41,10 +41,12 @@ def test_derivatives_and_processors_map_to_their_repository(tmp_path, os_release
     (tmp_path / "etc").mkdir()
     (tmp_path / "etc/os-release").write_text(os_release)
     root = str(tmp_path)
-    found = systems.settle(Request(), Host(system.name(root), architecture, bases=system.bases(root)), MATRIX)
-    origin = repository.origin(Request(), found, ledgers.empty(), MATRIX)
+    found = systems.with_base_system(
+        Request(), Host(system_os_release.name(root), architecture, bases=system_os_release.bases(root)), MATRIX
+    )
+    origin = repository.origin(Request(), found, ledger_store.empty(), MATRIX)
     assert origin.url == f"https://developer.download.nvidia.com/compute/cuda/repos/{repo}/{directory}"
-    assert (found.manager == "dnf") == system.uses_rpm(root) == repo.startswith("rhel")
+    assert (found.manager == "dnf") == system_os_release.uses_rpm(root) == repo.startswith("rhel")
     # cuda-keyring's checksum is known for x86_64 alone, and something must vouch in every case.
     assert bool(origin.sha256) != bool(origin.fingerprint)
     assert not (origin.sha256 and directory == "sbsa" and found.manager == "apt")
@@ -94,7 +96,7 @@ def test_wheels_for_a_later_glibc_or_another_processor_are_not_offered(monkeypat
         Wheel("3", 0, "", "", "aarch64", "2.17"),
     ]
     monkeypatch.setattr(pypi, "wheels", lambda *_: listed)
-    index = live.LiveIndex(session.Session(), Request(), host(glibc="2.17"), None, None)
+    index = live_index.LiveIndex(session.Session(), Request(), host(glibc="2.17"), None, None)
     assert index.wheels("nvidia-cudnn-cu12") == listed[:1]
 
 
@@ -122,7 +124,11 @@ def test_jetson_gets_no_package(tmp_path):
     }.items():
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_text(text)
-    facts = {"vendor": system.vendor(str(tmp_path)), "gpus": gpus.on_jetson(str(tmp_path)), "architecture": "aarch64"}
+    facts = {
+        "vendor": system_os_release.vendor(str(tmp_path)),
+        "gpus": gpus.on_jetson(str(tmp_path)),
+        "architecture": "aarch64",
+    }
     index = FakeIndex()
     made = plan(host(driver=Driver("540.4.0", "540.4.0", "open", "other"), **facts), "jax", index=index)
     assert (made["driver"]["action"], made["gpus"][0]["capability"], made["stacks"][0]["cuda"][:2]) == (

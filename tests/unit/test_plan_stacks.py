@@ -2,13 +2,10 @@ import random
 
 import pytest
 
-from cudafit import paths, versions
-from cudafit.findings import Fault
-from cudafit.survey.accounts import Account
-from cudafit.survey.driver import Driver
-from cudafit.survey.environments import Environment
-from cudafit.survey.host import Disk
-from cudafit.survey.packages import Source
+from cudafit.model import versions
+from cudafit.model.findings import Fault
+from cudafit.model.host import Account, Disk, Driver, Environment, Source
+from cudafit.system import paths
 from tests.support.nvidia_packages import CUDNN_8_FOR_11, CUDNN_8_FOR_12
 from tests.support.nvidia_packages import Package as Stanza
 from tests.support.planning import MATRIX, NVIDIA, FakeIndex, applied, host, packages, pins, plan

@@ -4,10 +4,11 @@ import sys
 
 import numpy as np
 
-from cudafit import process
-from cudafit.probe import ladder, runner
-from cudafit.request import Request
-from cudafit.survey.accounts import Account
+from cudafit.frameworks import ladder
+from cudafit.model.host import Account
+from cudafit.model.request import Request
+from cudafit.probe import runner
+from cudafit.system import process
 
 
 def test_the_reference_is_a_convolution_with_its_true_gradients():

@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from cudafit import profile
-from cudafit.findings import Fault
+from cudafit.model.findings import Fault
+from cudafit.stack import profile
 
 NAMES = ["plain", "with space", "it's", 'say "hi"', "$HOME `id` $(id)", "[a-z]*?", "back\\slash", "!bang", "grün"]
 

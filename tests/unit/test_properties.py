@@ -9,12 +9,15 @@ import subprocess
 
 import pytest
 
-from cudafit import ledger, ledger_shape, profile, requirement, versions
-from cudafit.findings import Fault
-from cudafit.plan import hardware, uninstall
-from cudafit.request import Request
-from cudafit.survey.driver import Driver
-from cudafit.survey.packages import DRIVER_PACKAGE, Package
+from cudafit.fit import hardware, requirement
+from cudafit.model import versions
+from cudafit.model.findings import Fault
+from cudafit.model.host import Driver, Package
+from cudafit.model.request import Request
+from cudafit.packages.kinds import DRIVER_PACKAGE
+from cudafit.plan import uninstall
+from cudafit.stack import profile
+from cudafit.state import allowed_paths, ledger_store
 from tests.support.planning import KERNEL, MATRIX, applied, host, plan
 
 GPUS = ("K80", "GTX 980", "GTX 1080 Ti", "V100", "T4", "A100", "H100", "B200", "RTX 5090")
@@ -74,7 +77,7 @@ def test_every_ledger_that_a_plan_makes_is_sound_and_an_uninstall_takes_all_that
     for machine, _, _, made in plans(2, 120):
         after, stored = applied(machine, made)
         stored = json.loads(json.dumps({**stored, "edits": dict.fromkeys(stored["edits"], {"kind": "absent"})}))  # noqa: RUF024
-        assert ledger_shape.damage({**stored, "unfinished": made["ledger"]["unfinished"]}) == ""
+        assert allowed_paths.damage({**stored, "unfinished": made["ledger"]["unfinished"]}) == ""
         going = uninstall.plan(stored, after, Request())["removal"]
         for name, part in (("purge", "packages"), ("trees", "trees"), ("files", "files"), ("edits", "edits")):
             assert set(going[name]) == set(stored[part])
@@ -102,7 +105,7 @@ def test_a_damaged_ledger_stops_the_run_or_removes_nothing_more(tmp_path):
     for _ in range(1500):
         (tmp_path / "ledger.json").write_text(json.dumps(damaged(stored, chance)))
         try:
-            opened = ledger.load(str(tmp_path / "ledger.json"))
+            opened = ledger_store.load(str(tmp_path / "ledger.json"))
         except Fault as fault:
             refused += 1
             assert (fault.cause, "move it aside" in fault.fix) == ("ledger-unreadable", True)

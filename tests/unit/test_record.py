@@ -1,4 +1,4 @@
-from cudafit.acceptance import record
+from cudafit.portable.acceptance import record
 from tests.support import fleet
 from tests.support.planning import host
 

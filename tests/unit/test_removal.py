@@ -1,10 +1,10 @@
 import pytest
 
-from cudafit import paths
+from cudafit.model.host import Package
+from cudafit.model.request import Request
 from cudafit.plan import removal
 from cudafit.plan import uninstall as undoing
-from cudafit.request import Request
-from cudafit.survey.packages import Package
+from cudafit.system import paths
 from tests.support.planning import applied, host, plan
 
 DEFAULTS = Request()

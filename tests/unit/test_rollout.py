@@ -2,13 +2,13 @@ import os
 
 import pytest
 
-from cudafit import settled
-from cudafit.controller import variables
-from cudafit.files import write_json
-from cudafit.findings import Fault
-from cudafit.request import Request
-from cudafit.survey.driver import Driver
-from cudafit.upgrade import rollout, schedulers
+from cudafit.controller import rollout, variables
+from cudafit.model.findings import Fault
+from cudafit.model.host import Driver
+from cudafit.model.request import Request
+from cudafit.state import kept_plan
+from cudafit.system import schedulers
+from cudafit.system.files import write_json
 from tests.support.nvidia_packages import Package as Stanza
 from tests.support.planning import NVIDIA, FakeIndex, host, packages, plan
 
@@ -81,11 +81,11 @@ def test_a_driver_that_stays_gets_the_fabric_manager_of_its_version():
 )
 def test_a_kept_answer_holds_for_its_key_until_a_watched_file_changes(tmp_path, change):
     (tmp_path / "a.so").touch()
-    watched, kept = settled.Watched([f"{tmp_path}/*.so"], [], []), str(tmp_path / "settled.json")
-    write_json(kept, {"state": settled.state("key", watched), "watched": watched._asdict(), "answer": {"due": False}})
-    assert (settled.recall(kept, "key"), settled.recall(kept, "other")) == ({"due": False}, None)
+    watched, kept = kept_plan.Watched([f"{tmp_path}/*.so"], [], []), str(tmp_path / "settled.json")
+    write_json(kept, {"state": kept_plan.state("key", watched), "watched": watched._asdict(), "answer": {"due": False}})
+    assert (kept_plan.recall(kept, "key"), kept_plan.recall(kept, "other")) == ({"due": False}, None)
     change(tmp_path / "a.so")
-    assert settled.recall(kept, "key") is None
+    assert kept_plan.recall(kept, "key") is None
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cudafit import profile
-from cudafit.stack import activation
+from cudafit.stack import activation, profile
 from tests.support.planning import host, plan
 
 NAMES = [

@@ -1,9 +1,9 @@
 import pytest
 
-from cudafit.findings import Fault
-from cudafit.survey import driver, environments, gpu_users, gpus, host, packages, processes
-from cudafit.survey.accounts import Account
-from cudafit.survey.packages import Package
+from cudafit.model.findings import Fault
+from cudafit.model.host import Account, Package, pci_address
+from cudafit.packages.apt import database as apt_database
+from cudafit.survey import driver, environments, gpu_users, gpus, host, processes
 
 OPEN_BANNER = "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  580.95.05  Release Build  (builder@host)\n"
 
@@ -137,7 +137,7 @@ def test_rpm_fusions_one_package_has_the_flavour_that_is_loaded(tree):
     [("00000001:00:00.0", "0001:00:00.0"), ("3B:00.0", "0000:3b:00.0"), ("00010000:01:00.0", "10000:01:00.0")],
 )
 def test_a_pci_address_keeps_its_domain(written, address):
-    assert gpus.pci_address(written) == address
+    assert pci_address(written) == address
 
 
 def test_who_uses_the_gpu(tree):
@@ -168,10 +168,10 @@ def test_dpkgs_status_and_apts_sources(tree):
             "etc/apt/sources.list.d/b.sources": "URIs: http://two/\n\nEnabled: no\nURIs: http://off/\n",
         }
     )
-    assert packages.present(packages.known(root)) == {
+    assert apt_database.present(apt_database.known(root)) == {
         "a": ("1:2-3", True, True, "installed", [["b", "c"], ["d"]], [], 0)
     }
-    assert [source.url for source in packages.sources(root)] == ["http://one/", "http://two/"]
+    assert [source.url for source in apt_database.sources(root)] == ["http://one/", "http://two/"]
 
 
 def test_an_environment_is_read_and_never_run(tree):

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from cudafit import files, trust
-from cudafit.findings import Fault
+from cudafit.model.findings import Fault
+from cudafit.system import files, trust
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
 

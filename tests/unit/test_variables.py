@@ -4,10 +4,10 @@ import pytest
 import yaml
 from packaging.specifiers import SpecifierSet
 
-from cudafit import requirement
 from cudafit.controller import variables
-from cudafit.findings import Fault
-from cudafit.request import CHOICES, Request
+from cudafit.fit import requirement
+from cudafit.model.findings import Fault
+from cudafit.model.request import CHOICES, Request
 from tests.support.hosts import CHECKOUT
 from tests.support.planning import MATRIX
 

@@ -3,7 +3,7 @@ import copy
 import pytest
 
 from cudafit.diagnose import verdict
-from cudafit.probe.run import Run
+from cudafit.model.probe_run import Run
 from cudafit.survey.smi import parse_mig_slices
 from tests.support.planning import host, plan
 from tests.support.probes import ON_CPU, WORKING, done, on_gpus

@@ -1,0 +1,1 @@
+"""The changes to a host for which Ansible has no module."""

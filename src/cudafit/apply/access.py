@@ -6,11 +6,11 @@ The host's own settings stay as they are. Only root can read these, since they m
 import io
 import os
 
-from .. import files, network, paths
-from ..index import apt
-from ..mirror import layout
-from ..request import Request
-from ..survey import rpm
+from ..model.request import Request
+from ..packages import mirror_layout
+from ..packages.apt import sandbox as apt_sandbox
+from ..packages.dnf import database as dnf_database
+from ..system import files, network, paths
 
 _AUTHORITIES = paths.DOWNLOADS + "/authorities.pem"
 
@@ -18,21 +18,21 @@ _AUTHORITIES = paths.DOWNLOADS + "/authorities.pem"
 def _for_apt(request: Request, proxy: str) -> None:
     settings = ""
     if request.mirror_url:
-        sandbox = apt.Sandbox(paths.DOWNLOADS + "/apt", "", request)
-        sandbox.update(sandbox.host_lists, layout.FIX)
+        sandbox = apt_sandbox.Sandbox(paths.DOWNLOADS + "/apt", "", request)
+        sandbox.update(sandbox.host_lists, mirror_layout.FIX)
         settings += sandbox.sources_settings
-    settings += apt.network_settings(proxy, _AUTHORITIES if request.ca_file else "")
+    settings += apt_sandbox.network_settings(proxy, _AUTHORITIES if request.ca_file else "")
     files.write(paths.APT_SETTINGS, settings, 0o600)
 
 
 def _for_dnf(request: Request, proxy: str) -> None:
-    parser, text = rpm.sections(files.read("/etc/dnf/dnf.conf")), io.StringIO()
+    parser, text = dnf_database.sections(files.read("/etc/dnf/dnf.conf")), io.StringIO()
     settings = {"proxy": proxy, "sslcacert": _AUTHORITIES if request.ca_file else ""}
     if request.mirror_url:
         settings.update(reposdir=paths.DOWNLOADS + "/repos", cachedir=paths.DOWNLOADS + "/dnf")
         os.makedirs(settings["reposdir"], exist_ok=True)
-        for path, content in rpm.repository_files().items():
-            rewritten = layout.rpm_repositories(content, request.mirror_url)
+        for path, content in dnf_database.repository_files().items():
+            rewritten = mirror_layout.rpm_repositories(content, request.mirror_url)
             files.write(f"{settings['reposdir']}/{os.path.basename(path)}", rewritten, 0o600)
     parser.read_dict({"main": {name: value for name, value in settings.items() if value}})
     parser.write(text)

@@ -5,8 +5,9 @@ import hashlib
 import os
 import stat
 
-from .. import files, process
-from ..findings import Fault, Json
+from ..model.codec import Json
+from ..model.findings import Fault
+from ..system import files, process
 
 
 def _digest(path: str) -> str:

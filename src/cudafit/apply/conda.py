@@ -3,13 +3,13 @@
 import os
 from typing import List, Sequence
 
-from .. import download, files, paths, process, tools
-from ..findings import Json
-from ..survey import whole
+from ..model.codec import Json
+from ..survey import integrity
+from ..system import download, files, paths, process, tools
 
 
 def missing(prefix: str, packages: Sequence[Json]) -> List[Json]:
-    return [package for package in packages if not whole.conda(paths.conda(prefix, package))]
+    return [package for package in packages if not integrity.conda_is_intact(paths.conda(prefix, package))]
 
 
 def install(prefix: str, packages: Sequence[Json], conda_url: str) -> None:

@@ -3,9 +3,10 @@
 import os
 from typing import Optional
 
-from .. import files, paths, process
-from ..findings import Fault, Json
+from ..model.codec import Json
+from ..model.findings import Fault
 from ..survey import host
+from ..system import files, paths, process
 
 
 def _alternatives(*arguments: str) -> None:

@@ -5,9 +5,9 @@ import os
 import stat
 from typing import Sequence
 
-from .. import edits, files, paths
-from .. import ledger as ledgers
-from ..findings import Json
+from ..model.codec import Json
+from ..state import ledger_store
+from ..system import files, paths, shared_files
 
 
 def _rewrite(path: str, text: str, check_mode: bool) -> bool:
@@ -23,7 +23,7 @@ def _rewrite(path: str, text: str, check_mode: bool) -> bool:
 
 
 def add_runtime(check_mode: bool) -> bool:
-    return _rewrite(paths.DOCKER, edits.with_runtime(files.read(paths.DOCKER)), check_mode)
+    return _rewrite(paths.DOCKER, shared_files.with_runtime(files.read(paths.DOCKER)), check_mode)
 
 
 def set_locks(locks: Sequence[str], check_mode: bool) -> bool:
@@ -31,7 +31,9 @@ def set_locks(locks: Sequence[str], check_mode: bool) -> bool:
 
 
 def _undo(path: str, before: Json, check_mode: bool) -> bool:
-    text = edits.undone(path, files.read(path), base64.b64decode(before.get("base64", "")).decode("utf-8", "replace"))
+    text = shared_files.undone(
+        path, files.read(path), base64.b64decode(before.get("base64", "")).decode("utf-8", "replace")
+    )
     changed = _rewrite(path, text, check_mode)
     # An empty list of locks is a file of the plugin's package.
     if not text and before["kind"] == "absent" and path != paths.LOCKS and not check_mode:
@@ -41,6 +43,6 @@ def _undo(path: str, before: Json, check_mode: bool) -> bool:
 
 def undo(names: Sequence[str], check_mode: bool) -> bool:
     """Only for files that the ledger lists."""
-    recorded = ledgers.load()["edits"]
+    recorded = ledger_store.load()["edits"]
     changed = [_undo(path, recorded[path], check_mode) for path in names if path in recorded]
     return any(changed)

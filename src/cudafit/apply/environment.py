@@ -7,9 +7,10 @@ import re
 import urllib.parse
 from typing import Callable, Dict, List
 
-from .. import files, paths, process, tools
-from ..findings import Json
-from ..survey import environments, site_packages, whole
+from ..fit import requirement
+from ..model.codec import Json
+from ..survey import environments, integrity, site_packages
+from ..system import files, paths, process, tools
 
 
 def _directory_of(owner: str, path: str) -> None:
@@ -21,11 +22,11 @@ def _directory_of(owner: str, path: str) -> None:
 
 def _torn(record: Json) -> List[str]:
     """The packages of an interrupted build that lack a file. uv would take them for whole."""
-    began = os.lstat(record["path"] + whole.BUILDING).st_mtime
+    began = os.lstat(record["path"] + integrity.BUILDING).st_mtime
     records = [
         path for path in glob.glob(glob.escape(record["site"]) + "/*.dist-info") if os.stat(path).st_ctime >= began
     ]
-    return [path for path in records if not whole.has_all(record["site"], path + "/RECORD")]
+    return [path for path in records if not integrity.has_all(record["site"], path + "/RECORD")]
 
 
 def _clear(directory: str, pattern: str = "") -> None:
@@ -36,16 +37,16 @@ def _clear(directory: str, pattern: str = "") -> None:
 
 def _begin(record: Json, cache: str) -> None:
     """After an interrupted build, start a new environment afresh, and take the torn packages out of one in use."""
-    if os.path.lexists(record["path"] + whole.BUILDING):
+    if os.path.lexists(record["path"] + integrity.BUILDING):
         torn = _torn(record)
         _clear(cache, "" if torn else ".tmp")  # after a power cut its files may be torn too
         for path in torn:
             files.remove(path)
         _clear(record["site"], ".tmp")
-        if not os.path.lexists(record["path"] + whole.MARKER):
-            for name in set(os.listdir(record["path"])) - {whole.BUILDING[1:]}:
+        if not os.path.lexists(record["path"] + integrity.MARKER):
+            for name in set(os.listdir(record["path"])) - {integrity.BUILDING[1:]}:
                 files.remove(f"{record['path']}/{name}")
-    files.write(record["path"] + whole.BUILDING, "")
+    files.write(record["path"] + integrity.BUILDING, "")
 
 
 def _inherit(record: Json, prefix: str) -> None:
@@ -80,7 +81,7 @@ def _changed_in_cache(cache: str) -> List[str]:
 def _make_venv(stack: Json, run_uv: Callable[..., None]) -> None:
     """Write the files that make it an environment. Activation files that are there may hold a user's lines."""
     record = stack["environment"]
-    activation = [f"{record['path']}/{name}" for name in whole.ACTIVATION_FILES]
+    activation = [f"{record['path']}/{name}" for name in integrity.ACTIVATION_FILES]
 
     def clear() -> Dict[str, str]:
         files.remove(stack["python"])
@@ -97,8 +98,8 @@ def _make_venv(stack: Json, run_uv: Callable[..., None]) -> None:
 
 def _reinstalling(record: Json) -> List[List[str]]:
     """Return uv's options and requirements for the damaged packages, which it takes for whole by their records."""
-    damaged = whole.damaged_packages(record)
-    chosen = {*whole.out_of_bounds(record), *map(environments.project, record["requirements"])}
+    damaged = integrity.damaged_packages(record)
+    chosen = {*integrity.out_of_bounds(record), *map(requirement.project_name, record["requirements"])}
     same_versions = [f"{one.name}=={one.version}" for one in damaged if one.name not in chosen]
     return [[f"--reinstall-package={one.name}" for one in damaged], same_versions]
 
@@ -125,7 +126,7 @@ def install(prefix: str, stack: Json, index_url: str, conda_url: str) -> List[st
     unsound = process.as_user(owner, lambda: _changed_in_cache(cache))
     if unsound:
         run_uv("cache", "clean", "--", *unsound)
-    if not (os.path.exists(stack["python"]) and os.path.isdir(record["site"])) or whole.lost_own_files(record):
+    if not (os.path.exists(stack["python"]) and os.path.isdir(record["site"])) or integrity.lost_own_files(record):
         _make_venv(stack, run_uv)
     again, same_versions = process.as_user(owner, lambda: _reinstalling(record))
     # Compiled now, since users cannot write bytecode into an environment of root's.
@@ -169,5 +170,5 @@ def _finish(record: Json) -> None:
     _tell_pip_the_bounds(record)
     _escape_for_csh(record)
     files.remove(record["path"] + "/.lock")  # uv makes it writable by all
-    files.write_json(record["path"] + whole.MARKER, record["requirements"])
-    files.remove(record["path"] + whole.BUILDING)
+    files.write_json(record["path"] + integrity.MARKER, record["requirements"])
+    files.remove(record["path"] + integrity.BUILDING)

@@ -1,11 +1,11 @@
 """Loading the driver's module, where that needs no reboot."""
 
-from .. import process
 from ..diagnose import driver
-from ..findings import Json
-from ..plan import disturbance
-from ..request import Request
+from ..fit import disturbance
+from ..model.codec import Json
+from ..model.request import Request
 from ..survey import host as survey
+from ..system import process
 
 _PERSISTENCE = "nvidia-persistenced.service"
 

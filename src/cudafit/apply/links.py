@@ -3,9 +3,9 @@
 import glob
 import os
 
-from .. import files, paths, process
-from ..findings import Json
+from ..model.codec import Json
 from ..stack import activation, home
+from ..system import files, paths, process
 from . import rescue
 
 

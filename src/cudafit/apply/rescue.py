@@ -4,9 +4,9 @@ import itertools
 import os
 from typing import Sequence
 
-from .. import files, paths, trust
-from ..findings import Json
-from ..survey import additions, whole
+from ..model.codec import Json
+from ..survey import additions, integrity
+from ..system import files, paths, trust
 
 
 def move(prefix: str, stack: Json, moving: Sequence[str]) -> None:
@@ -32,6 +32,6 @@ def before_removal(prefix: str, stack: Json, list_packages: bool) -> None:
     environment = stack["environment"]
     if environment["ours"]:
         # If the removal is interrupted, what is left of the environment must not pass for the user's.
-        with trust.beside(environment["path"] + whole.MARKER) as name:
+        with trust.beside(environment["path"] + integrity.MARKER) as name:
             if name:
                 files.remove(name)

@@ -4,9 +4,10 @@ import functools
 import os
 from typing import Callable
 
-from .. import files, paths, process, profile, trust
-from .. import ledger as ledgers
-from ..findings import Json
+from ..model.codec import Json
+from ..stack import profile
+from ..state import ledger_store
+from ..system import files, paths, process, trust
 from . import aside, cuda_link, links, rescue
 
 
@@ -18,10 +19,10 @@ def _in_place(path: str, work: Callable[[str], None]) -> None:
 
 def restore_files(work: Json, state: paths.State) -> None:
     """Only what the ledger lists can go, whatever the arguments say."""
-    ledger = ledgers.load(state.ledger)
+    ledger = ledger_store.load(state.ledger)
     _undo_as_owners(work, ledger)
     for path in set(work["files"]) & set(ledger["files"]):
-        _in_place(path, functools.partial(ledgers.restore, before=ledger["files"][path]))
+        _in_place(path, functools.partial(ledger_store.restore, before=ledger["files"][path]))
 
 
 def _undo_as_owners(work: Json, ledger: Json) -> None:
@@ -46,7 +47,7 @@ def _forgotten(ledger: Json, work: Json) -> Json:
     return {
         **ledger,
         **rest,
-        **{name: ledgers.empty()[name] for name in [*work["records"], "retired"]},
+        **{name: ledger_store.empty()[name] for name in [*work["records"], "retired"]},
         **{name: [item for item in ledger[name] if item not in work[name]] for name in ("trees", "aside")},
         "stacks": [stack for stack in ledger["stacks"] if stack["name"] not in work["stacks"]],
         "written": {path: known for path, known in ledger["written"].items() if not (path + "/").startswith(places)},
@@ -55,7 +56,7 @@ def _forgotten(ledger: Json, work: Json) -> Json:
 
 def undo(work: Json, state: paths.State) -> None:
     """Each part may be repeated, and the ledger forgets only at the end, so an interrupted removal can be run again."""
-    before = ledgers.load(state.ledger)
+    before = ledger_store.load(state.ledger)
     restore_files(work, state)
     for stack in before["stacks"]:
         if stack["name"] in work["stacks"] and stack["home"] in work["trees"]:
@@ -67,14 +68,14 @@ def undo(work: Json, state: paths.State) -> None:
     if work["cuda_link"]:
         cuda_link.give_back(ledger["cuda_link"], work["cuda_link"], finished=not ledger["stacks"])
     if any(ledger[name] for name in ("stacks", "aside", "health", "settings")):
-        ledgers.store(state.ledger, ledger)
+        ledger_store.store(state.ledger, ledger)
         return
     _remove_empty(ledger)
     if any(ledger[name] for name in ("driver", "containers", "fabric", "files")):
-        ledgers.store(state.ledger, {**ledger, "cuda_link": None})
+        ledger_store.store(state.ledger, {**ledger, "cuda_link": None})
         files.remove(state.proof)
     else:
-        ledgers.discard(state)
+        ledger_store.discard(state)
         _remove_empty(ledger)  # a user's ledger lay in one of them
 
 

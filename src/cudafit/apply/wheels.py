@@ -10,14 +10,13 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from typing import List, Sequence
 
-from .. import files, paths
-from ..findings import Json
-from ..index import pypi
-from ..survey import whole
+from ..model.codec import Json
+from ..survey import integrity
+from ..system import files, paths, pypi
 
 
 def missing(prefix: str, wheels: Sequence[Json]) -> List[Json]:
-    return [wheel for wheel in wheels if not whole.wheel(paths.wheel(prefix, wheel))]
+    return [wheel for wheel in wheels if not integrity.wheel_is_intact(paths.wheel(prefix, wheel))]
 
 
 def _install(prefix: str, wheel: Json, index_url: str) -> None:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import yaml
 
-from .. import files, frameworks
-from ..findings import Fault, Json
-from ..plan.needs import builds
+from .. import frameworks
+from ..fit.needs import builds
+from ..model.codec import Json
+from ..model.findings import Fault
+from ..system import files
 
 SHIPPED = Path(__file__).parent.parent / "matrix.yml"
 GPU_MODELS = SHIPPED.with_name("gpu_models.yml")
@@ -31,7 +33,7 @@ _FIX = "Start from a copy of cudafit's own matrix.yml, and quote every version."
 @functools.cache
 def code(path: str = "") -> str:
     """Tells one version of the matrix and of cudafit's code from another."""
-    own = [*SHIPPED.parent.glob("*.py"), *SHIPPED.parent.glob("[a-z]*/*.py"), SHIPPED, GPU_MODELS]
+    own = [*SHIPPED.parent.glob("[a-z]*/**/*.py"), SHIPPED, GPU_MODELS]
     digest = hashlib.sha256(files.read_bytes(str(Path(path).expanduser())))
     for file in sorted(own):
         digest.update(file.read_bytes())

@@ -1,7 +1,7 @@
 """A host's entry for the report, from what the run has left in its variables."""
 
-from ..findings import Json
-from ..report import entry
+from ..model.codec import Json
+from .report import entry
 from .survey_action import plain
 
 _AT_REMOVAL = ("stack-kept", "work-saved", "driver-kept")

@@ -8,12 +8,13 @@ from typing import Any
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.action import ActionBase
 
-from .. import lease
-from ..diagnose import failures
-from ..findings import Fault, Json, finding
-from ..index import local_repo
-from ..plan import systems
-from ..request import Request
+from ..fit import systems
+from ..model.codec import Json
+from ..model.findings import Fault, finding
+from ..model.request import Request
+from ..packages.apt import local_repo
+from ..state import lease
+from ..system import failures
 from . import matrix, variables
 
 _NO_SUDO = re.compile(r"sudo|privilege escalation|become password", re.I)

@@ -8,9 +8,11 @@ from typing import Any
 
 import yaml
 
-from .. import frameworks, network, requirement
-from ..findings import Fault, redacted
-from ..request import CHOICES, PARTS, Request
+from .. import frameworks
+from ..fit import requirement
+from ..model.findings import Fault, redacted
+from ..model.request import CHOICES, PARTS, Request
+from ..system import network
 
 PREFIX = "cudafit_"
 MOST_ITEMS = 200

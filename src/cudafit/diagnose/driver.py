@@ -3,11 +3,11 @@
 import re
 from typing import List, Tuple
 
-from .. import versions
-from ..findings import Json, finding
+from ..model import causes, versions
+from ..model.codec import Json
+from ..model.findings import finding
+from ..model.host import Host
 from ..survey import gpus
-from ..survey.host import Host
-from . import causes
 
 _KEYS = {"ubuntu": "/var/lib/shim-signed/mok/MOK.der", "debian": "/var/lib/dkms/mok.pub"}
 _REBOOT = "Reboot the host, or provision it with cudafit_reboot: true."
@@ -52,7 +52,7 @@ def count(host: Host, expected: int) -> List[Json]:
     evidence = f"cudafit_gpu_count is {expected}, and the host has {len(host.gpus)}."
     if len(host.gpus) > expected:
         return [finding("bad-request", evidence, "Correct it for this host.", severity="warning")]
-    return [causes.found("gpu-missing", evidence)]
+    return [causes.known_finding("gpu-missing", evidence)]
 
 
 def _install_prebuilt(host: Host) -> str:
@@ -75,9 +75,9 @@ def next_kernel(host: Host) -> List[Json]:
     prebuilt = _install_prebuilt(host)
     if prebuilt:
         fix = "Before you reboot, upgrade the prebuilt modules."
-        return [causes.found("next-kernel-without-module", evidence, fix, prebuilt, severity="warning")]
+        return [causes.known_finding("next-kernel-without-module", evidence, fix, prebuilt, severity="warning")]
     command = f"sudo dkms autoinstall -k {newest}"
-    return [causes.found("next-kernel-without-module", evidence, command=command, severity="warning")]
+    return [causes.known_finding("next-kernel-without-module", evidence, command=command, severity="warning")]
 
 
 def awaits_boot(host: Host, installed_this_boot: bool) -> bool:
@@ -97,7 +97,7 @@ def diagnose(host: Host, installed_this_boot: bool) -> Tuple[str, List[Json]]:
         return "", []
     if not state.origin:
         evidence = f"The host has {host.gpus[0].name} and no NVIDIA driver."
-        return "broken", [causes.found("driver-missing", evidence)]
+        return "broken", [causes.known_finding("driver-missing", evidence)]
     if state.loaded:
         evidence = f"Driver {state.installed} is installed, and {state.loaded} is still loaded. New GPU jobs fail."
         return "reboot-needed", [finding("driver-library-mismatch", evidence, _REBOOT, severity="warning")]
@@ -105,8 +105,10 @@ def diagnose(host: Host, installed_this_boot: bool) -> Tuple[str, List[Json]]:
         evidence = f"Driver {state.installed} has no module for the running kernel {host.kernel}."
         prebuilt = _install_prebuilt(host)
         if prebuilt:
-            return "broken", [causes.found("module-build-failed", evidence, "Upgrade the prebuilt modules.", prebuilt)]
-        return "broken", [causes.found("module-build-failed", evidence)]
+            return "broken", [
+                causes.known_finding("module-build-failed", evidence, "Upgrade the prebuilt modules.", prebuilt)
+            ]
+        return "broken", [causes.known_finding("module-build-failed", evidence)]
 
     # A reboot is the cure only if there has been none since the install.
     status, severity = ("reboot-needed", "warning") if installed_this_boot else ("broken", "error")
@@ -115,7 +117,7 @@ def diagnose(host: Host, installed_this_boot: bool) -> Tuple[str, List[Json]]:
     if state.nouveau:
         advice = _REBOOT if installed_this_boot else None
         found.append(
-            causes.found(
+            causes.known_finding(
                 "nouveau-loaded", "nouveau holds the GPU, so NVIDIA's driver cannot load.", advice, severity=severity
             )
         )

@@ -1,7 +1,7 @@
 """The cause behind an error that a probe met."""
 
-from ..explain import scan
 from . import codes
+from .logs import scan
 
 UNKNOWN = "probe-failed"
 # CUresult values of cuda.h.

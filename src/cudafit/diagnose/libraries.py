@@ -3,56 +3,57 @@
 import os
 from typing import Iterator, Sequence
 
-from .. import frameworks, versions
-from ..findings import Json
-from .causes import found
+from .. import frameworks
+from ..model import versions
+from ..model.causes import known_finding
+from ..model.codec import Json
 
 
 def _build(stack: Json, event: Json) -> Iterator[Json]:
     info, title = event["info"], frameworks.of(stack["framework"]).title
     if not info.get("is_cuda_build"):
         evidence = f"{stack['python']} imports {title} {event['version']}, which was built without CUDA."
-        yield found("cpu-only-build", evidence, "Uninstall that build, check PYTHONPATH, and run again.")
+        yield known_finding("cpu-only-build", evidence, "Uninstall that build, check PYTHONPATH, and run again.")
     # From 2.22 the build info names no versions.
     elif versions.minor(info.get("cuda_version", stack["cuda"])) != stack["cuda"]:
         evidence = (
             f"{stack['python']} imports {title} {event['version']}, built with CUDA {info['cuda_version']}, "
             f"and the stack is fitted to {stack['framework']} with CUDA {stack['cuda']}."
         )
-        yield found("library-missing", evidence, f"Take the other {title} off PYTHONPATH.")
+        yield known_finding("library-missing", evidence, f"Take the other {title} off PYTHONPATH.")
 
 
 def of_library(stack: Json, event: Json) -> Iterator[Json]:
     soname, path, version = event["subject"], event["path"], event["version"]
     cuda, needs = versions.major(stack["cuda"]), stack["needs"]
     if "lacks" in event:
-        yield found("library-impostor", f"{soname} is really {path}, which has no {event['lacks']}.")
+        yield known_finding("library-impostor", f"{soname} is really {path}, which has no {event['lacks']}.")
     elif event["name"] == "cudnn":
         # The frameworks compare major and minor alone.
         if not versions.within(version, versions.minor(needs["cudnn_min"]), needs["cudnn_below"]):
             wanted = f"from {needs['cudnn_min']} and below {needs['cudnn_below']}"
-            yield found("cudnn-version-mismatch", f"{path} is cuDNN {version}, where one {wanted} is needed.")
+            yield known_finding("cudnn-version-mismatch", f"{path} is cuDNN {version}, where one {wanted} is needed.")
         elif versions.major(event["cuda"]) != cuda:
             evidence = (
                 f"{path} is cuDNN {version} for CUDA {event['cuda']}, and the framework was built with CUDA {cuda}."
             )
-            yield found("cudnn-version-mismatch", evidence)
+            yield known_finding("cudnn-version-mismatch", evidence)
     elif version and versions.major(version) != versions.major(soname.partition(".so.")[2]):
-        yield found("library-impostor", f"{soname} is really {path}, version {version}.")
+        yield known_finding("library-impostor", f"{soname} is really {path}, version {version}.")
 
 
 def _parts(event: Json, events: Sequence[Json]) -> Iterator[Json]:
     main = loaded(events)["cudnn"]["path"]
     strays = [path for path in event["paths"] if os.path.dirname(path) != os.path.dirname(main)]
     if strays:
-        yield found("cudnn-version-mismatch", f"Parts of two cuDNNs are loaded: {main} and {strays[0]}.")
+        yield known_finding("cudnn-version-mismatch", f"Parts of two cuDNNs are loaded: {main} and {strays[0]}.")
 
 
 def of_compiler(event: Json) -> Iterator[Json]:
     for name in ("ptxas", "libdevice"):
         if event and not event[name]:
             evidence = f"XLA finds no {name}. Keras uses XLA unasked, so model.fit would fail."
-            yield found(name + "-missing", evidence)
+            yield known_finding(name + "-missing", evidence)
 
 
 def findings(stack: Json, events: Sequence[Json]) -> Iterator[Json]:
@@ -64,9 +65,9 @@ def findings(stack: Json, events: Sequence[Json]) -> Iterator[Json]:
                 if "undefined symbol" in event["error"] and "cudnn" in event["subject"]
                 else "library-missing"
             )
-            yield found(cause, f"{event['subject']} does not load: {event['error']}")
+            yield known_finding(cause, f"{event['subject']} does not load: {event['error']}")
         elif event["state"] == "failed" and rung == "compiler":
-            yield found("ptxas-missing", f"ptxas does not run: {event['error']}")
+            yield known_finding("ptxas-missing", f"ptxas does not run: {event['error']}")
         elif event["state"] != "done":
             continue
         elif rung == "build":

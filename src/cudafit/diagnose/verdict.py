@@ -3,12 +3,13 @@
 import shlex
 from typing import Iterator, List, NamedTuple, Sequence, Tuple
 
-from .. import paths
-from ..findings import Json, finding, warning
-from ..probe.run import Run
-from ..survey.gpus import pci_address
-from ..survey.host import Host
-from . import causes, computations, driver, errors, libraries
+from ..model import causes
+from ..model.codec import Json
+from ..model.findings import finding, warning
+from ..model.host import Host, pci_address
+from ..model.probe_run import Run
+from ..system import paths
+from . import computations, driver, errors, libraries
 
 _WORST_FIRST = ("broken", "deferred", "reboot-needed", "unproven", "no-gpu", "ready")
 Judgement = Tuple[str, List[Json]]
@@ -47,13 +48,13 @@ def _on_cpu(situation: Situation, state: Json) -> Judgement:
         return status, found
     if not state["path"]:
         evidence = "libcuda.so.1, the driver's library, does not load."
-        return "broken", [causes.found("driver-missing", evidence)]
+        return "broken", [causes.known_finding("driver-missing", evidence)]
     if state["visible"] is not None and state["error"] in (0, errors.NO_DEVICE, errors.INVALID_DEVICE):
         evidence = f"CUDA_VISIBLE_DEVICES={state['visible']!r} hides every GPU from {host.account.name}."
         fix = "Unset it in that account's login files, or name another cudafit_user."
-        return "broken", [causes.found("devices-hidden", evidence, fix)]
+        return "broken", [causes.known_finding("devices-hidden", evidence, fix)]
     evidence = f"{state['path']} offers no GPU: cuInit returned {state['error']}."
-    return "broken", [causes.found(errors.of_driver(state["error"]), evidence)]
+    return "broken", [causes.known_finding(errors.of_driver(state["error"]), evidence)]
 
 
 def _on_gpus(host: Host, run: Run, failures: List[Json]) -> Judgement:
@@ -69,7 +70,7 @@ def _on_gpus(host: Host, run: Run, failures: List[Json]) -> Judgement:
         return "unproven", [warning("gpu-memory-exhausted", text, fix, gpu=gpu) for gpu, text in told.items()]
     if all(run.done(rung, device["subject"]) for device in run.devices() for rung in run.computations):
         return "ready", []
-    return "broken", [causes.found("probe-failed", "The probe skipped a GPU.")]
+    return "broken", [causes.known_finding("probe-failed", "The probe skipped a GPU.")]
 
 
 def _of_run(situation: Situation, stack: Json, run: Run) -> Judgement:
@@ -109,7 +110,7 @@ def hidden(host: Host, runs: Sequence[Run]) -> Iterator[Json]:
             why = "its container" if host.container else "the denial of " + ", ".join(state["denied"])
         else:
             fix = "See `nvidia-smi` and the kernel's log. If the GPU is not meant to work, use cudafit_ignore_gpus."
-            yield causes.found(
+            yield causes.known_finding(
                 "gpu-hardware-fault", f"{gpu} is on the bus, and the driver does not offer it.", fix, gpu=gpu
             )
             continue

@@ -1,0 +1,1 @@
+"""Examining a host and its Python environments for every fault, with no root."""

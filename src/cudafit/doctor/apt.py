@@ -5,12 +5,13 @@ import os
 import re
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from .. import files, openpgp
-from ..diagnose.causes import found
-from ..findings import Json
-from ..plan import systems
-from ..survey.host import Host
-from ..survey.packages import DRIVER_PACKAGE, Source, same_url
+from ..fit import systems
+from ..model.causes import known_finding
+from ..model.codec import Json
+from ..model.host import Host, Source
+from ..packages.kinds import DRIVER_PACKAGE
+from ..system import files, openpgp
+from ..system.download import same_url
 
 _NETWORK = re.compile(r"/repos/(?P<system>(?:ubuntu|debian)\d+|wsl-ubuntu)/(?:x86_64|sbsa)/?$")
 _LOCAL = re.compile(r"file:/*(?P<directory>/var/(?:cuda|cudnn|nvidia|nv-tensorrt|nccl)[^/]*)")
@@ -58,7 +59,7 @@ def _lacks_key(source: Source, known: Keys, matrix: Json) -> Optional[str]:
 
 
 def _disable(cause: str, source: Source, why: str, severity: str = "error") -> Json:
-    item = found(cause, f"{source.file} lists {source.url}, {why}.", severity=severity)
+    item = known_finding(cause, f"{source.file} lists {source.url}, {why}.", severity=severity)
     return {**item, "source": source._asdict()}
 
 
@@ -82,7 +83,7 @@ def _sources(host: Host, known: Keys, matrix: Json) -> Iterator[Json]:
         kept.append(source)
     for path, fingerprints in sorted(known.trusted.items()):
         for fingerprint in (one for one in fingerprints if one[-16:] in matrix["keys"]["retired"]):
-            item = found(
+            item = known_finding(
                 "apt-key-invalid", f"{path} trusts NVIDIA's retired key {fingerprint[-8:].lower()}.", severity="warning"
             )
             yield {**item, "key": {"file": path, "fingerprint": fingerprint}}
@@ -91,12 +92,12 @@ def _sources(host: Host, known: Keys, matrix: Json) -> Iterator[Json]:
 def _packages(host: Host) -> Iterator[Json]:
     halfway = sorted(name for name, package in host.packages.items() if package.state != "installed")
     if halfway or host.dpkg_interrupted:
-        yield found("dpkg-interrupted", f"dpkg has not finished with {', '.join(halfway) or 'its last run'}.")
+        yield known_finding("dpkg-interrupted", f"dpkg has not finished with {', '.join(halfway) or 'its last run'}.")
     provided = {name for own, package in host.packages.items() for name in [own.partition(":")[0], *package.provides]}
     for name, package in sorted(host.packages.items()):
         lost = [" or ".join(group) for group in package.depends if provided.isdisjoint(group)]
         if lost and (DRIVER_PACKAGE.match(name) or re.match("cuda|libcu(dnn|blas)", name)):
-            yield found("apt-dependency-conflict", f"{name} needs {', '.join(lost)}, which is not installed.")
+            yield known_finding("apt-dependency-conflict", f"{name} needs {', '.join(lost)}, which is not installed.")
 
 
 def findings(host: Host, known: Keys, matrix: Json) -> Iterator[Json]:

@@ -13,7 +13,7 @@ import sys
 from typing import TYPE_CHECKING, Any, List, Tuple
 
 if TYPE_CHECKING:
-    from ..probe.ladder import Facts, driver, library, rung, tell
+    from ..frameworks.ladder import Facts, driver, library, rung, tell
 
 CHANNELS, FILTERS, SIDE, KERNEL = 3, 4, 8, 3
 OUT = SIDE - KERNEL + 1

@@ -6,9 +6,11 @@ import re
 import socket
 from typing import Any, Dict, Iterable, List
 
-from .. import files
-from ..findings import FORMAT, Json
-from ..survey import devices, installed
+from ..model.codec import Json
+from ..model.findings import FORMAT
+from ..packages import installed
+from ..survey import devices
+from ..system import files
 
 # Only these variables go in, so a secret in any other cannot.
 _VARIABLES = re.compile(

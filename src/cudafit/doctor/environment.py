@@ -3,18 +3,19 @@
 import re
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from .. import frameworks, trust, versions
+from .. import frameworks
 from ..diagnose import computations, errors
 from ..diagnose import libraries as judged
-from ..diagnose.causes import found
-from ..findings import Fault, Json
-from ..plan import needs
-from ..plan.hardware import Card
-from ..probe.run import Run
-from ..survey.accounts import UNPRIVILEGED
+from ..fit import needs
+from ..fit.hardware import Card
+from ..model import versions
+from ..model.causes import known_finding
+from ..model.codec import Json
+from ..model.findings import Fault
+from ..model.host import UNPRIVILEGED, Environment, Host
+from ..model.probe_run import Run
 from ..survey.devices import Devices
-from ..survey.environments import Environment
-from ..survey.host import Host
+from ..system import trust
 from . import libraries, trials
 from .libraries import Library
 from .loader import Loader
@@ -54,14 +55,14 @@ class Examined(NamedTuple):
 
 def _needs(case: Case, environment: Environment, build: Json, told: List[Json]) -> Json:
     try:
-        fit = needs.of(environment.framework, environment.version, build, case.cards, case.matrix)
+        fit = needs.of_build(environment.framework, environment.version, build, case.cards, case.matrix)
     except Fault as fault:
-        told += [found(fault.cause, fault.evidence)] if fault.cause == "gpu-unsupported" else []
+        told += [known_finding(fault.cause, fault.evidence)] if fault.cause == "gpu-unsupported" else []
         return {"cudnn_min": build["cudnn"], "cudnn_below": str(versions.major(build["cudnn"]) + 1)}
     installed = case.host.driver.installed
     if case.host.gpus and installed and not versions.within(installed, fit.driver_least):
         evidence = f"{fit.title} needs driver {fit.driver_least} or later, and the host has {installed}."
-        told.append(found("driver-too-old", evidence))
+        told.append(known_finding("driver-too-old", evidence))
     return {"cudnn_min": fit.cudnn_least, "cudnn_below": fit.cudnn_below}
 
 
@@ -70,14 +71,14 @@ def _driver_answer(case: Case, subject: Subject, state: Json) -> Iterator[Json]:
     error, has_gpus = state.get("error"), bool(case.host.gpus)
     if error == errors.STUB or (error and has_gpus and error != errors.NO_DEVICE):
         cause = errors.of_driver(error)
-        yield found(
+        yield known_finding(
             cause,
             f"{state['path']} offers no GPU: cuInit returned {error}"
             + ", as the toolkit's stub does" * (error == errors.STUB)
             + ".",
         )
     elif has_gpus and not state.get("path") and case.host.driver.loaded and not case.host.container:
-        yield found(
+        yield known_finding(
             "library-missing", f"The driver is loaded, and {subject.user}'s loader finds no {libraries.DRIVER}."
         )
 
@@ -87,7 +88,7 @@ def _crowded(case: Case, run: Run) -> Iterator[Json]:
     for device in (device for device in run.devices() if device["full"]):
         evidence = f"{device['label']} has {device['free_mb']} MB free. Its memory is held by {holders}."
         fix = "If one of those is forgotten, such as a Jupyter kernel, end it. Else wait, or take another GPU."
-        yield found("gpu-memory-exhausted", evidence, fix, gpu=device["label"])
+        yield known_finding("gpu-memory-exhausted", evidence, fix, gpu=device["label"])
 
 
 def _run_framework(case: Case, subject: Subject, environment: Environment, result: Examined) -> Examined:
@@ -139,7 +140,9 @@ def examine(case: Case, subject: Subject, python: str, environment: Optional[Env
         wanted = trials.cudnn_range(libraries.cudnn(resolved), below)
     if environment and not build:
         title = frameworks.ALL[environment.framework].title
-        told.append(found("cpu-only-build", f"The {title} {environment.version} of {python} was built without CUDA."))
+        told.append(
+            known_finding("cpu-only-build", f"The {title} {environment.version} of {python} was built without CUDA.")
+        )
 
     bare = trials.without_framework(subject, resolved)
     causes = [item["cause"] for item in told]

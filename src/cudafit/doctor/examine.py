@@ -4,18 +4,19 @@ import os
 import shutil
 from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
-from .. import ledger as ledgers
-from ..diagnose import causes, driver, errors, verdict
-from ..findings import FORMAT, Fault, Json, warning
-from ..plan import hardware
-from ..plan.hardware import Card
-from ..probe.run import Run
-from ..request import Request
-from ..survey import devices, environments, loader_cache, packages
+from ..diagnose import driver, errors, verdict
+from ..fit import hardware
+from ..fit.hardware import Card
+from ..model import causes
+from ..model.codec import Json
+from ..model.findings import FORMAT, Fault, warning
+from ..model.host import Environment, Host, pci_address
+from ..model.probe_run import Run
+from ..model.request import Request
+from ..packages.apt import database as apt_database
+from ..state import ledger_store
+from ..survey import devices, environments, loader_cache
 from ..survey import host as survey
-from ..survey.environments import Environment
-from ..survey.gpus import pci_address
-from ..survey.host import Host
 from . import apt, environment, machine, trials, visible
 from .environment import Case, Examined
 from .trials import Subject
@@ -36,7 +37,7 @@ def _targets(
         return found
     on_path = [shutil.which(name, path=variables.get("PATH")) for name in ("python", "python3")]
     active = environments.find(next((path for path in on_path if path), "/usr/bin/python3"), host.account, only)
-    stacks = [stack["python"] for stack in ledgers.visible_stacks(request.prefix, host.account.home)]
+    stacks = [stack["python"] for stack in ledger_store.visible_stacks(request.prefix, host.account.home)]
     ours = [environments.find(python, host.account, only) for python in stacks if os.path.isfile(python)]
     return [active] if active[1] else ours or [active]
 
@@ -55,7 +56,7 @@ def _unexplained(host: Host, examined: Sequence[Examined], told: Sequence[Json])
     state = examined[0].bare.done("driver")
     if host.gpus and state.get("error") == errors.NO_DEVICE and not any(item["severity"] == "error" for item in told):
         evidence = f"The host has {host.gpus[0].name}, and the driver offers no GPU."
-        return [causes.found("probe-failed", evidence, "The kernel's log says why.", "sudo dmesg | grep NVRM")]
+        return [causes.known_finding("probe-failed", evidence, "The kernel's log says why.", "sudo dmesg | grep NVRM")]
     return []
 
 
@@ -80,7 +81,7 @@ def examine(
     request: Request, matrix: Json, variables: Dict[str, str], quick: bool = False, framework: Optional[str] = None
 ) -> Examination:
     """`variables` are those of the process that is to use the GPU."""
-    host = survey.machine(request)._replace(apt_sources=packages.sources())
+    host = survey.machine(request)._replace(apt_sources=apt_database.sources())
     told: List[Json] = []
     around = devices.survey(host.account.name, bool(host.gpus))
     case = Case(host, _cards(host, matrix, told), around, matrix, loader_cache.read(), quick)

@@ -6,10 +6,12 @@ import re
 import shlex
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from .. import files, frameworks, paths, versions
-from ..diagnose.causes import found
-from ..findings import Json
-from ..survey.environments import Environment
+from .. import frameworks
+from ..model import versions
+from ..model.causes import known_finding
+from ..model.codec import Json
+from ..model.host import Environment
+from ..system import files, paths
 from . import elf, loader
 from .loader import Copy, Loader
 
@@ -103,23 +105,23 @@ def _bad_copies(library: Library) -> Iterator[Json]:
         if copy.dangles:
             evidence = f"{copy.path} is a link to {os.readlink(copy.path)}, which does not exist."
             severity = "error" if library.needed_by and not winner else "warning"
-            yield {**found("library-missing", evidence, severity=severity), "file": copy.path}
+            yield {**known_finding("library-missing", evidence, severity=severity), "file": copy.path}
         elif os.access(copy.path, os.R_OK) and impostor(library.soname, copy):
             evidence = f"{copy.path} is {impostor(library.soname, copy)}. The loader finds it through {copy.via}"
             evidence += "." if copy == winner else ", behind another copy."
             severity = "error" if copy == winner else "warning"
             if _is_own_later_version(library.soname, copy):
                 fix = "Such a link often works, so it is left alone. If the GPU fails, install the real library."
-                yield found("library-impostor", evidence, fix, severity="warning")
+                yield known_finding("library-impostor", evidence, fix, severity="warning")
             elif os.path.dirname(copy.path).rstrip("/").endswith("/stubs"):
-                yield found(
+                yield known_finding(
                     "library-impostor",
                     evidence,
                     f"Take {os.path.dirname(copy.path)} off {copy.via}.",
                     severity=severity,
                 )
             else:
-                yield {**found("library-impostor", evidence, severity=severity), "file": copy.path}
+                yield {**known_finding("library-impostor", evidence, severity=severity), "file": copy.path}
 
 
 def _missing(environment: Optional[Environment], missing: Sequence[Library]) -> Iterator[Json]:
@@ -135,13 +137,13 @@ def _missing(environment: Optional[Environment], missing: Sequence[Library]) -> 
             f"{', '.join(library.soname for library in wheels)} lie under {site}/nvidia, where it does not look."
         )
         command = f"cd {shlex.quote(site + '/tensorflow')} && ln -sf ../nvidia/*/lib/*.so* ."
-        yield found("library-missing", evidence, "Link them beside TensorFlow's own libraries.", command)
+        yield known_finding("library-missing", evidence, "Link them beside TensorFlow's own libraries.", command)
     others = [library for library in missing if library not in wheels]
     if others:
         told = ", ".join(
             library.soname + f" (for {library.needed_by})" * library.needed_by.startswith("lib") for library in others
         )
-        yield found("library-missing", f"The loader finds no {told}.")
+        yield known_finding("library-missing", f"The loader finds no {told}.")
 
 
 def _two_cudnns(resolved: Dict[str, Library]) -> Iterator[Json]:
@@ -153,7 +155,7 @@ def _two_cudnns(resolved: Dict[str, Library]) -> Iterator[Json]:
             if not os.path.exists(own) or os.path.getsize(own) != os.path.getsize(part.sound.path):
                 stray = f"{part.sound.path} through {part.sound.via}"
                 evidence = f"Parts of two cuDNNs load together: {main.sound.real}, and {stray}."
-                yield found("cudnn-version-mismatch", evidence)
+                yield known_finding("cudnn-version-mismatch", evidence)
                 return
 
 

@@ -5,7 +5,7 @@ import os
 import re
 from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
-from .. import paths
+from ..system import paths
 from . import elf
 
 _DEFAULT = tuple(

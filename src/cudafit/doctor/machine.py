@@ -2,15 +2,16 @@
 
 from typing import Iterator, Optional, Sequence
 
-from .. import versions
-from ..diagnose import driver
-from ..diagnose.causes import found
-from ..explain import scan
-from ..findings import Fault, Json
-from ..plan import hardware, wsl
-from ..plan.hardware import Card
+from ..diagnose import driver, wsl
+from ..diagnose.logs import scan
+from ..fit import hardware
+from ..fit.hardware import Card
+from ..model import versions
+from ..model.causes import known_finding
+from ..model.codec import Json
+from ..model.findings import Fault
+from ..model.host import Host
 from ..survey.devices import Devices
-from ..survey.host import Host
 
 # What the kernel's log shows that holds until the next boot, or is worth knowing even after a recovery.
 _FROM_LOG_ALWAYS = ("gpu-hardware-fault",)
@@ -26,17 +27,19 @@ def _fit(host: Host, cards: Sequence[Card], matrix: Json) -> Iterator[Json]:
         return
     names = ", ".join(sorted({str(card) for card in cards}))
     if need.module and state.module not in ("", need.module):
-        yield found(
+        yield known_finding(
             "wrong-module-flavor",
             f"The {state.module} kernel module is installed, and {names} needs the {need.module} one.",
         )
     if state.installed and not versions.within(state.installed, need.least):
-        yield found(
+        yield known_finding(
             "driver-too-old", f"Driver {state.installed} is installed, and {names} needs {need.least} or later."
         )
     elif state.installed and not need.admits(state.installed):
         evidence = f"Driver {state.installed} is installed, and the last branch for {names} is {need.max_branch}."
-        yield found("gpu-unsupported", evidence, "Go back to that branch.", "scripts/provision -e cudafit_reboot=true")
+        yield known_finding(
+            "gpu-unsupported", evidence, "Go back to that branch.", "scripts/provision -e cudafit_reboot=true"
+        )
 
 
 def _loading(host: Host) -> Iterator[Json]:
@@ -45,7 +48,7 @@ def _loading(host: Host) -> Iterator[Json]:
     # Until the reboot nothing works, which for the doctor is a fault.
     yield from ({**item, "severity": "error"} for item in told)
     if state.nouveau and not state.loaded and all(item["cause"] != "nouveau-loaded" for item in told):
-        yield found("nouveau-loaded", "nouveau is loaded, and holds the GPU.")
+        yield known_finding("nouveau-loaded", "nouveau is loaded, and holds the GPU.")
 
 
 def _fabric(host: Host, devices: Devices) -> Iterator[Json]:
@@ -60,7 +63,7 @@ def _fabric(host: Host, devices: Devices) -> Iterator[Json]:
             "is not installed" if not version else "is not running" if version == loaded else f"is version {version}"
         )
         evidence = f"The host has {devices.switches} NVSwitches and driver {loaded}, and Fabric Manager {state}."
-        yield found("fabric-manager-missing", evidence)
+        yield known_finding("fabric-manager-missing", evidence)
 
 
 def _kernel_log(devices: Devices, works: bool) -> Iterator[Json]:
@@ -78,12 +81,12 @@ def findings(
     `computed` says that a convolution was right on them.
     """
     if host.wsl_1:
-        yield found("wsl-1", f"The kernel is {host.kernel}, which is WSL 1's.")
+        yield known_finding("wsl-1", f"The kernel is {host.kernel}, which is WSL 1's.")
     elif host.wsl:
         yield from wsl.linux_driver(host, "error")
         yield from wsl.windows_driver(host)
     elif host.gpus and host.container and offered is None:
-        yield found(
+        yield known_finding(
             "container-runtime-missing", f"The machine has {host.gpus[0].name}, and this container has no driver."
         )
     elif host.gpus and not host.container:
@@ -95,5 +98,5 @@ def findings(
         # A GPU under full load is slow to answer.
         yield driver.hanging_smi("warning" if computed or host.gpu_users else "error")
     if devices.denied and host.gpus and not offered:
-        yield found("device-permission", f"{host.account.name} may not open {', '.join(devices.denied)}.")
+        yield known_finding("device-permission", f"{host.account.name} may not open {', '.join(devices.denied)}.")
     yield from _kernel_log(devices, works=offered == len(host.gpus))

@@ -6,14 +6,18 @@ import os
 import sys
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
-from .. import frameworks, process, versions
-from ..diagnose import causes, computations
+from .. import frameworks
+from ..diagnose import computations
 from ..diagnose import libraries as judged
-from ..findings import Json
-from ..probe import ladder, runner
-from ..probe.run import Run, run_of
+from ..frameworks import ladder
+from ..model import causes, versions
+from ..model.codec import Json
+from ..model.host import Environment
+from ..model.probe_run import Run
+from ..probe import runner
+from ..probe.runner import parse_run
 from ..survey import smi
-from ..survey.environments import Environment
+from ..system import process
 from . import bare, libraries
 from .libraries import Library
 
@@ -45,7 +49,7 @@ def without_framework(subject: Subject, resolved: Dict[str, Library]) -> Run:
     python = sys.executable if os.geteuid() or not os.path.exists("/usr/bin/python3") else "/usr/bin/python3"
     command = [python, "-I", "-S", "-c", text, json.dumps(settings)]
     result = process.run(command, min(subject.timeout, _BARE_TIMEOUT), subject.variables, subject.user)
-    return run_of(result)
+    return parse_run(result)
 
 
 def on_each_slice(subject: Subject, resolved: Dict[str, Library], first: Run) -> List[Run]:
@@ -65,7 +69,9 @@ def cudnn_findings(run: Run, wanted: Json, cuda: Optional[str]) -> Iterator[Json
             yield from judged.of_library({"needs": wanted, "cuda": cuda or event.get("cuda", "")}, event)
         elif event["rung"] in ("library", "cudnn-agree") and event["state"] == "failed":
             cause = "library-missing" if "cannot open" in event["error"] else "cudnn-version-mismatch"
-            yield causes.found(cause, f"The parts of {event['subject']} do not work together: {event['error']}.")
+            yield causes.known_finding(
+                cause, f"The parts of {event['subject']} do not work together: {event['error']}."
+            )
 
 
 def with_framework(subject: Subject, environment: Environment, greedy: bool = False) -> Run:
@@ -86,7 +92,7 @@ def memory_findings(greedy: Run, growth: Dict[str, str]) -> List[Json]:
     command = "export " + " ".join(f"{name}={value}" for name, value in growth.items())
     failures = computations.findings(greedy)
     return [
-        causes.found("gpu-memory-exhausted", told + item["evidence"], fix, command, gpu=item["gpu"])
+        causes.known_finding("gpu-memory-exhausted", told + item["evidence"], fix, command, gpu=item["gpu"])
         for item in failures
     ]
 

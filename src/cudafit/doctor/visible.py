@@ -3,8 +3,8 @@
 import re
 from typing import Iterator, List, Optional, Sequence, Tuple
 
-from ..diagnose.causes import found
-from ..findings import Json
+from ..model.causes import known_finding
+from ..model.codec import Json
 
 ANY_COUNT = 1024
 
@@ -38,7 +38,7 @@ def findings(setting: Optional[str], count: int, uuids: Sequence[str]) -> Iterat
     told = f"CUDA_VISIBLE_DEVICES={setting!r}"
     there = f", and the host has {count}" * (count != ANY_COUNT)
     if stop is not None and not seen:
-        yield found("devices-hidden", f"{told} hides every GPU: CUDA stops at {stop!r}{there}.")
+        yield known_finding("devices-hidden", f"{told} hides every GPU: CUDA stops at {stop!r}{there}.")
     elif stop is not None:
         evidence = f"{told} shows only {', '.join(seen)}: CUDA stops at {stop!r}{there}."
-        yield found("devices-hidden", evidence, severity="warning")
+        yield known_finding("devices-hidden", evidence, severity="warning")

@@ -5,9 +5,9 @@ import re
 from abc import ABC, abstractmethod
 from typing import Callable, Dict, Optional, Sequence, Tuple, Type
 
-from .. import files
-from ..findings import Json
-from ..probe.ladder import Probe
+from ..model.codec import Json
+from ..system import files
+from .ladder import Probe
 
 # The text of a file of a wheel or of a site-packages directory, or '' for a missing one. METADATA is the project's.
 TextOf = Callable[[str], str]

@@ -4,10 +4,10 @@ import os
 import re
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
-from .. import versions
-from ..findings import Json
-from ..probe.ladder import MEMORY_LIMIT_MB, Facts, Placed, Probe
+from ..model import versions
+from ..model.codec import Json
 from .base import Framework, TextOf, find, floors, site_reader
+from .ladder import MEMORY_LIMIT_MB, Facts, Placed, Probe
 
 BUILD_INFO = "tensorflow/python/platform/build_info.py"
 CUDA_CONFIG = (

@@ -3,10 +3,10 @@
 import re
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
-from .. import versions
-from ..findings import Json
-from ..probe.ladder import Facts, Placed, Probe
+from ..model import versions
+from ..model.codec import Json
 from .base import Framework, TextOf, bundled_libraries, find, site_reader
+from .ladder import Facts, Placed, Probe
 
 
 class TorchProbe(Probe):

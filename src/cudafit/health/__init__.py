@@ -1,0 +1,1 @@
+"""The health check that a farm node runs by itself."""

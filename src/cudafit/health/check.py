@@ -5,17 +5,18 @@ import json
 import time
 from typing import List, Optional, Tuple
 
-from .. import files
-from .. import ledger as ledgers
-from ..diagnose import causes, driver
+from ..diagnose import driver
 from ..doctor import machine
-from ..findings import FORMAT, Fault, Json
-from ..plan import hardware
-from ..request import Request
+from ..fit import hardware
+from ..model import causes
+from ..model.codec import Json
+from ..model.findings import FORMAT, Fault
+from ..model.host import Host
+from ..model.request import Request
+from ..state import ledger_store
 from ..survey import devices, drift, smi
 from ..survey import host as survey
-from ..survey.host import Host
-from ..upgrade import schedulers
+from ..system import files, schedulers
 
 OURS = "cudafit health: "
 
@@ -28,17 +29,18 @@ def _offered(host: Host) -> Tuple[Optional[int], List[Json]]:
     lost = [gpu for gpu in host.gpus if gpu.address and gpu.address not in addresses]
     sound = host.driver.loaded and host.driver.loaded == host.driver.installed
     told = [
-        causes.found("gpu-hardware-fault", f"The driver does not offer {gpu.name} at {gpu.address}.") for gpu in lost
+        causes.known_finding("gpu-hardware-fault", f"The driver does not offer {gpu.name} at {gpu.address}.")
+        for gpu in lost
     ]
     return len(host.gpus) - len(lost), told if sound else []
 
 
 def _stacks() -> List[Json]:
-    ledger, found = ledgers.load(), []
+    ledger, found = ledger_store.load(), []
     for stack in ledger["stacks"]:
         for fault in drift.damage(ledger["prefix"], stack)[:1]:
             evidence = f"The stack {stack['name']} is damaged: {fault}."
-            found.append(causes.found("library-missing", evidence, "Run site.yml.", severity="warning"))
+            found.append(causes.known_finding("library-missing", evidence, "Run site.yml.", severity="warning"))
     return found
 
 

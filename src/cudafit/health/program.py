@@ -3,8 +3,8 @@
 import json
 import sys
 
-from .. import files, paths, zipapp
-from ..findings import Json
+from ..model.codec import Json
+from ..system import files, paths, zipapp
 from . import check
 
 

@@ -1,0 +1,1 @@
+"""The planners of an install, a removal and a repair. All are pure functions."""

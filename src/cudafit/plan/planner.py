@@ -3,39 +3,27 @@
 import functools
 from typing import Dict, List, NamedTuple, Sequence
 
-from .. import paths, versions
 from ..diagnose import driver as diagnose
-from ..findings import FORMAT, Fault, Json, size, warning
-from ..index.model import Index
-from ..request import Request
+from ..diagnose import wsl
+from ..fit import driver, hardware, releases, systems
+from ..fit.driver import Decision
+from ..fit.hardware import Card
+from ..fit.releases import Wanted
+from ..model import versions
+from ..model.codec import Json
+from ..model.findings import FORMAT, Fault, format_size, warning
+from ..model.host import Host
+from ..model.request import Request
+from ..packages import repository
+from ..planning.draft import Cost, Draft
+from ..planning.index import Index
 from ..stack import activation
-from ..survey.host import Host
-from . import (
-    access,
-    containers,
-    cudnn,
-    driver,
-    driver_step,
-    fabric,
-    framework,
-    hardware,
-    health_step,
-    profile_step,
-    releases,
-    removal,
-    repository,
-    repository_step,
-    resume,
-    settings_step,
-    sparing,
-    systems,
-    toolkit,
-    wsl,
-)
-from .draft import Cost, Draft
-from .driver import Decision
-from .hardware import Card
-from .releases import Wanted
+from ..state import resume
+from ..steps import access, containers, cudnn, fabric, framework, health, profile, settings, toolkit
+from ..steps import driver as steps_driver
+from ..steps import repository as steps_repository
+from ..system import paths
+from . import removal, sparing
 
 ORDER = (
     "repository",
@@ -131,7 +119,7 @@ def _document(request: Request, host: Host, matrix: Json, found: Outline) -> Jso
 
 def describe(request: Request, host: Host, ledger: Json, matrix: Json) -> Json:
     """The plan without its steps, for a host that is only described."""
-    host = systems.settle(request, host, matrix)
+    host = systems.with_base_system(request, host, matrix)
     return _document(request, host, matrix, outline(request, host, ledger, matrix))
 
 
@@ -153,10 +141,10 @@ def check_places(draft: Draft) -> None:
             needed[disk.mount] = needed.get(disk.mount, 0) + getattr(step["cost"], place)
     for disk in disks.values():
         if needed.get(disk.mount) and needed[disk.mount] + _SPARE_DISK > disk.free:
-            wanted = size(needed[disk.mount] + _SPARE_DISK)
+            wanted = format_size(needed[disk.mount] + _SPARE_DISK)
             raise Fault(
                 "disk-full",
-                f"The plan needs {wanted} on {disk.mount}, which has {size(disk.free)} free.",
+                f"The plan needs {wanted} on {disk.mount}, which has {format_size(disk.free)} free.",
                 "Free some space, put cudafit_prefix on a larger disk, or set cudafit_toolkit: runtime.",
             )
 
@@ -232,20 +220,20 @@ def work_of(draft: Draft) -> Dict[str, Json]:
 
 def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index) -> Json:
     """The public document, with `work` (each role's part) and `ledger` (what to record first, if anything)."""
-    host = systems.settle(request, host, matrix)
+    host = systems.with_base_system(request, host, matrix)
     found = outline(request, host, ledger, matrix)
     driver.check_present(request, host, found.driver.need)
     if ledger["stacks"] and ledger["prefix"] != request.prefix:
         evidence = f"This host has its stacks under {ledger['prefix']}, and cudafit_prefix is {request.prefix}."
         raise Fault("bad-request", evidence, f"Set cudafit_prefix to {ledger['prefix']}, or uninstall first.")
-    draft = Draft(request, host, resume.as_it_is(ledger, host), matrix, index)
-    deferred = driver_step.add(draft, found.driver)
+    draft = Draft(request, host, resume.without_missing_driver(ledger, host), matrix, index)
+    deferred = steps_driver.add(draft, found.driver)
     if found.driver.action == "keep" and not any(step["component"] == "driver" for step in draft.steps):
         fabric.add(draft)
     stacks = (add_stacks if "stacks" in request.parts else _installed)(draft, found.stacks)
-    if resume.was_cut(ledger, "toolkit") and resume.cuda_link(ledger, host) != host.cuda_link:
+    if resume.was_interrupted(ledger, "toolkit") and resume.cuda_link(ledger, host) != host.cuda_link:
         draft.step("toolkit", "", [paths.CUDA_LINK], resume.REASON, Cost(), packages=[], wheels=[], conda=[])
-    for step in (settings_step, containers, health_step) if "driver" in request.parts else ():
+    for step in (settings, containers, health) if "driver" in request.parts else ():
         step.add(draft)
     # Whether the proof passes is asked again before anything goes.
     spared = sparing.spare(draft.ledger, stacks, host, proven=request.verify != "never" and not deferred)
@@ -254,8 +242,8 @@ def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index)
     pruned["health"] = draft.ledger["health"] if request.health else None
     staying = pruned if request.prune else {}
     if "stacks" in request.parts:
-        profile_step.add(draft, {**draft.ledger, **staying}["stacks"])
-    repository_step.add(draft, {**draft.ledger, **staying})
+        profile.add(draft, {**draft.ledger, **staying}["stacks"])
+    steps_repository.add(draft, {**draft.ledger, **staying})
     moves_link = any(step["component"] == "toolkit" and step["source"] == "nvidia" for step in draft.steps)
     if moves_link and host.cuda_link:
         draft.ledger["cuda_link"] = ledger["cuda_link"] or host.cuda_link
@@ -264,7 +252,7 @@ def plan(request: Request, host: Host, ledger: Json, matrix: Json, index: Index)
     check_places(draft)
     if draft.steps and request.scope == "system":
         begun = [step["component"] for step in draft.steps]
-        draft.ledger["unfinished"] = resume.record(ledger, draft.ledger, host, begun)
+        draft.ledger["unfinished"] = resume.begun(ledger, draft.ledger, host, begun)
 
     document = _document(request, host, matrix, found)
     if draft.ledger["driver"] and any(step["component"] == "driver" for step in draft.steps):

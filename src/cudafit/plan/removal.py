@@ -3,12 +3,14 @@
 import os
 from typing import Dict, Iterable, List, Sequence, Set
 
-from .. import edits, paths
-from ..findings import Json, warning
-from ..survey import package_kinds, rpm
-from ..survey.host import Host
-from ..survey.packages import Package
-from . import repository, resume, rpm_repository
+from ..model.codec import Json
+from ..model.findings import warning
+from ..model.host import Host, Package
+from ..packages import kinds, repository
+from ..packages.dnf import database as dnf_database
+from ..packages.dnf import pins as dnf_pins
+from ..state import resume
+from ..system import paths, shared_files
 
 
 def _is_key(package: str) -> bool:
@@ -20,9 +22,9 @@ def _packages_of(ledger: Json) -> Set[str]:
     names = {name for part in repository.parts_of(ledger) for name in part["packages"]}
     names.update([repository.KEYRING_PACKAGE] if ledger["repository"] else [])
     names.update([ledger["local_repo"]["package"]] if ledger["local_repo"] else [])
-    helpers = {"python3-apt", rpm_repository.LOCK_PLUGIN, *filter(_is_key, ledger["packages"])}
-    locks = {rpm_repository.LOCK_PLUGIN} if ledger["prefix"] and paths.LOCKS in ledger["edits"] else set()
-    return names | locks | (helpers if names else set()) | ({rpm_repository.EPEL} if ledger["driver"] else set())
+    helpers = {"python3-apt", dnf_pins.LOCK_PLUGIN, *filter(_is_key, ledger["packages"])}
+    locks = {dnf_pins.LOCK_PLUGIN} if ledger["prefix"] and paths.LOCKS in ledger["edits"] else set()
+    return names | locks | (helpers if names else set()) | ({dnf_pins.EPEL} if ledger["driver"] else set())
 
 
 def _is_wanted(path: str, kept: Json) -> bool:
@@ -79,9 +81,9 @@ def _choose_packages(ledger: Json, kept: Json, host: Host) -> Json:
             theirs[name] = "it is held"
         elif not claim["root"] and not package.automatic:
             theirs[name] = "it was since installed by hand"
-        elif package_kinds.is_part_of_a_kernel(name):
+        elif kinds.is_part_of_a_kernel(name):
             theirs[name] = "it is a kernel"
-        elif name == rpm_repository.LOCK_PLUGIN and rpm.their_locks(host.files.get(paths.LOCKS, "")):
+        elif name == dnf_pins.LOCK_PLUGIN and dnf_database.their_locks(host.files.get(paths.LOCKS, "")):
             theirs[name] = "you have locks of your own"
     wanted = _packages_of(kept)
     candidates = set(ours) - set(theirs) - wanted
@@ -102,7 +104,7 @@ def _choose_packages(ledger: Json, kept: Json, host: Host) -> Json:
 
 def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
     """The work of the removal step. Packages and trees go only when `thorough`, as for uninstall and prune."""
-    if edits.uses_runtime(host.files.get(paths.DOCKER, "")):
+    if shared_files.uses_runtime(host.files.get(paths.DOCKER, "")):
         kept = {**kept, "containers": ledger["containers"]}
     edited = {paths.DOCKER: kept["containers"], paths.LOCKS: kept["repository"] or kept["driver"] or kept["prefix"]}
     packages = _choose_packages(ledger, kept, host) if thorough else {"keys": [], "purge": [], "remove": [], "left": {}}
@@ -114,7 +116,7 @@ def plan(ledger: Json, kept: Json, host: Host, thorough: bool) -> Json:
     hooks_kept = [stack["hook"] for stack in kept["stacks"]]
     profiles = [item["profile"] for item in ledger["retired"]] + [ledger["profile"]] * (kept["profile"] is None)
     going = packages["purge"] + packages["remove"]
-    toolkit_goes = any(name.startswith("cuda-") for name in going) or resume.was_cut(ledger, "removal")
+    toolkit_goes = any(name.startswith("cuda-") for name in going) or resume.was_interrupted(ledger, "removal")
     return {
         **packages,
         "files": texts,

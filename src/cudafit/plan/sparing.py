@@ -2,10 +2,11 @@
 
 from typing import List, NamedTuple, Sequence
 
-from .. import paths
-from ..findings import Json, warning
+from ..model.codec import Json
+from ..model.findings import warning
+from ..model.host import Additions, Host
 from ..survey import additions, stack_users
-from ..survey.host import Host
+from ..system import paths
 
 KEPT = "stack-kept"
 
@@ -49,7 +50,7 @@ def saved_work(ledger: Json, removal: Json, host: Host) -> List[Json]:
     """Name what users added to the stacks that go, and where it is kept."""
     findings = []
     for stack in (stack for stack in ledger["stacks"] if stack["name"] in removal["stacks"]):
-        added = host.stack_use.additions.get(stack["name"], additions.Additions())
+        added = host.stack_use.additions.get(stack["name"], Additions())
         place = paths.rescued(ledger["prefix"], stack)
         if added.packages:
             listing = place + additions.PACKAGE_LIST if removal["lists_added_packages"] else "the report"

@@ -2,11 +2,14 @@
 
 from typing import List
 
-from .. import edits, paths, requirement
-from ..findings import Json, warning
-from ..request import Request
-from ..survey.host import Host
-from . import disturbance, removal, repository, sparing
+from ..fit import disturbance, requirement
+from ..model.codec import Json
+from ..model.findings import warning
+from ..model.host import Host
+from ..model.request import Request
+from ..packages import repository
+from ..system import paths, shared_files
+from . import removal, sparing
 
 
 def _is_named(stack: Json, request: Request) -> bool:
@@ -57,7 +60,7 @@ def plan(ledger: Json, host: Host, request: Request) -> Json:
         kept["fabric"], waits = ledger["fabric"], True
         evidence = f"Fabric Manager stays: the GPUs are in use by {', '.join(host.gpu_users)}."
         findings.append(warning("driver-kept", evidence, "Run the uninstall again when they are idle."))
-    runtime_stays = ledger["containers"] and edits.uses_runtime(host.files.get(paths.DOCKER, ""))
+    runtime_stays = ledger["containers"] and shared_files.uses_runtime(host.files.get(paths.DOCKER, ""))
     if runtime_stays:
         evidence = f"NVIDIA's container toolkit stays: {paths.DOCKER} now makes it the default, or has settings for it."
         findings.append(warning("package-kept", evidence, "Take those out, and run the uninstall again."))

@@ -1,0 +1,1 @@
+"""Running a framework's convolution as the user, and keeping that proof."""

@@ -4,14 +4,16 @@ import glob
 import time
 from typing import Optional, Sequence
 
-from .. import files, paths, settled
 from ..diagnose import verdict
-from ..findings import FORMAT, PROVEN, Json
-from ..request import Request
+from ..model.codec import Json
+from ..model.findings import FORMAT, PROVEN
+from ..model.host import Host
+from ..model.request import Request
 from ..stack import footprint
+from ..state import kept_plan
 from ..survey import accounts
 from ..survey import host as survey
-from ..survey.host import Host
+from ..system import files, paths
 from . import runner
 
 _LOGIN_FILES = (".profile", ".bash_profile", ".bash_login", ".bashrc", ".zprofile", ".zshenv", ".zlogin")
@@ -24,19 +26,19 @@ _SYSTEM_FILES = (
 )
 
 
-def rests_on(request: Request, host: Host, stacks: Sequence[Json]) -> settled.Watched:
+def rests_on(request: Request, host: Host, stacks: Sequence[Json]) -> kept_plan.Watched:
     """List the files that a proof rests on: the system's, the account's login files, and the stacks'."""
     logins = [glob.escape(f"{host.account.home}/{name}") for name in _LOGIN_FILES if host.account.home]
     own = {path for stack in stacks for path in footprint.of(request.prefix, stack)}
     ways = {path for stack in stacks for path in footprint.ways_in(request.prefix, stack)}
-    return settled.Watched([*_SYSTEM_FILES, *logins], sorted(own), sorted(ways))
+    return kept_plan.Watched([*_SYSTEM_FILES, *logins], sorted(own), sorted(ways))
 
 
 def fingerprint(request: Request, host: Host, stacks: Sequence[Json]) -> str:
     """Digest the boot, the driver, the GPUs, the packages, the account, and the files that a proof rests on."""
     packages = {name: package.version for name, package in host.packages.items()}
     machine = [host.boot, host.driver, host.gpus, packages, host.account]
-    on_disk = settled.digest(rests_on(request, host, stacks))
+    on_disk = kept_plan.digest(rests_on(request, host, stacks))
     return files.digest([machine, request.require_gpu, request.ignore_gpus, stacks, on_disk])
 
 

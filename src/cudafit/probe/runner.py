@@ -1,5 +1,6 @@
 """Starting the probe as the user would start Python: as that account, from its login shell, with a time limit."""
 
+import contextlib
 import inspect
 import json
 import os
@@ -8,15 +9,19 @@ import shlex
 import tempfile
 from typing import Dict, List, Optional, Sequence
 
-from .. import frameworks, paths, process, versions
-from ..findings import Fault, Json
+from .. import frameworks
+from ..frameworks import ladder
 from ..frameworks.base import Framework
-from ..request import Request
+from ..frameworks.ladder import MARK
+from ..model import versions
+from ..model.codec import Json
+from ..model.findings import Fault
+from ..model.host import Account, pci_address
+from ..model.probe_run import Run
+from ..model.request import Request
 from ..survey import smi
-from ..survey.accounts import Account
-from ..survey.gpus import pci_address
-from . import ladder
-from .run import Run, run_of
+from ..system import files, paths, process
+from ..system.process import Result
 
 _POSIX_SHELLS = ("sh", "dash", "bash", "zsh", "ksh")
 
@@ -65,7 +70,7 @@ def start(
             script = [*after_login, f"cd {shlex.quote(scratch)}", "exec " + " ".join(map(shlex.quote, command))]
             command = [variables["SHELL"], "-l", "-c", "\n".join(script)]
         result = process.run(command, timeout, variables, user, scratch if after_login is None else variables["HOME"])
-    return run_of(result)._replace(title=framework.title)
+    return parse_run(result)._replace(title=framework.title)
 
 
 def run(stack: Json, account: Account, request: Request, device: Optional[str] = None) -> Run:
@@ -88,3 +93,13 @@ def run_everywhere(stack: Json, account: Account, request: Request) -> List[Run]
     if slices is None:
         return [first._replace(smi_timed_out=True)]
     return [run(stack, account, request, device) for device in slices] or [first]
+
+
+def parse_run(result: Result) -> Run:
+    """Login scripts print what they like, so only marked lines count."""
+    events = []
+    for line in (line for line in result.out.splitlines() if line.startswith(MARK)):
+        with contextlib.suppress(*files.MALFORMED):  # a crash or another thread's output has torn it
+            event = json.loads(line[len(MARK) :])
+            events.append({**event, **{name: event[name] for name in ("rung", "subject", "state")}})
+    return Run(events, result.status, result.err[-4000:])

@@ -5,8 +5,10 @@ import os
 import shlex
 from typing import Dict, List
 
-from .. import frameworks, paths, profile, shells
-from ..findings import Json
+from .. import frameworks
+from ..model.codec import Json
+from ..system import paths
+from . import profile, shells
 
 _NOTE = "Written by cudafit, which replaces any edit."
 _LOGIN_NOTE = """The profile puts this directory on LD_LIBRARY_PATH, where a library would hide PyTorch's or JAX's own.

@@ -4,8 +4,9 @@ import os
 import re
 from typing import List, Set
 
-from .. import frameworks, paths, trust
-from ..findings import Json
+from .. import frameworks
+from ..model.codec import Json
+from ..system import paths, trust
 
 # A file that is added, removed or replaced shows in its directory's time. These may also be changed in place.
 _MATTERS = re.compile(r"\.so(\.\d[\d.]*)?$|\.pth$|\.bc$|cudafit|^pyvenv\.cfg$|^kernel\.json$")

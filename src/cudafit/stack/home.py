@@ -6,8 +6,10 @@ import inspect
 import os
 from typing import Dict, Iterator, List, Sequence
 
-from .. import files, frameworks, paths, process, versions
-from ..findings import Json
+from .. import frameworks
+from ..model import versions
+from ..model.codec import Json
+from ..system import files, paths, process
 from . import activation, preload
 
 HOOK_MODULE = "_cudafit_preload"

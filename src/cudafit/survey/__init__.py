@@ -1,0 +1,1 @@
+"""Reading a host, which changes nothing and needs no driver."""

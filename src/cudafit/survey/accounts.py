@@ -2,19 +2,10 @@
 
 import os
 import pwd
-from typing import NamedTuple
 
-from .. import process
-from ..findings import Fault
-
-UNPRIVILEGED = "nobody"
-
-
-class Account(NamedTuple):
-    name: str = UNPRIVILEGED
-    home: str = ""  # empty where the account has none
-    shell: str = "/bin/sh"
-    closed: bool = False  # root may not read the home, as on NFS
+from ..model.findings import Fault
+from ..model.host import UNPRIVILEGED, Account
+from ..system import process
 
 
 def logged_in() -> str:

@@ -7,8 +7,9 @@ import os
 import struct
 import time
 
-from .. import files, lease
-from ..findings import Fault
+from ..model.findings import Fault
+from ..state import lease
+from ..system import files
 
 # roles/cudafit/tasks/guarded.yml sets it for every task that changes a host.
 _STEP = b"CUDAFIT_STEP=1"

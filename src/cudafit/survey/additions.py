@@ -2,12 +2,13 @@
 
 import os
 import re
-from typing import List, NamedTuple, Sequence
+from typing import List, Sequence
 
-from .. import files, process
-from ..findings import Json
+from ..model.codec import Json
+from ..model.host import Additions
 from ..stack import home
-from . import site_packages, whole
+from ..system import files, process
+from . import integrity, site_packages
 
 PACKAGE_LIST = "/added-packages.txt"
 # What uv, Python and cudafit put into an environment, beside the files that its packages list.
@@ -18,13 +19,8 @@ _NOT_THE_USERS = re.compile(
 )
 
 
-class Additions(NamedTuple):
-    packages: Sequence[str] = ()  # as requirements
-    files: Sequence[str] = ()
-
-
 def _packages(environment: Json, distributions: Sequence[site_packages.Distribution]) -> List[str]:
-    ours = site_packages.needed_by([*whole.finished(environment), *environment.get("bounds", [])], distributions)
+    ours = site_packages.needed_by([*integrity.finished(environment), *environment.get("bounds", [])], distributions)
     return [one.requirement() for one in distributions if not one.is_from_uv or one.name not in ours]
 
 
@@ -52,12 +48,12 @@ def _files(environment: Json, distributions: Sequence[site_packages.Distribution
 def survey(stack: Json) -> Additions:
     """An environment that was never finished has nothing of a user's, and a torn one's files cannot be told apart."""
     environment = stack["environment"]
-    if not environment["ours"] or not os.path.exists(environment["path"] + whole.MARKER):
+    if not environment["ours"] or not os.path.exists(environment["path"] + integrity.MARKER):
         return Additions((), home.additions(stack))
 
     def look() -> List[List[str]]:
         distributions = site_packages.installed(environment["site"])
-        is_torn = os.path.lexists(environment["path"] + whole.BUILDING)
+        is_torn = os.path.lexists(environment["path"] + integrity.BUILDING)
         return [_packages(environment, distributions), [] if is_torn else _files(environment, distributions)]
 
     packages, loose = process.read_as(environment["owner"], look)

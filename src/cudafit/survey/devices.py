@@ -5,7 +5,7 @@ import os
 import re
 from typing import List, NamedTuple, Sequence
 
-from .. import files, process
+from ..system import files, process
 from . import gpus, smi
 
 

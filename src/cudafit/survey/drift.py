@@ -3,11 +3,12 @@
 import os
 from typing import Dict, List, Optional, Sequence
 
-from .. import files, paths, process, profile, versions
-from ..findings import Json
-from ..stack import home
-from . import whole
-from .accounts import Account
+from ..model import versions
+from ..model.codec import Json
+from ..model.host import Account
+from ..stack import home, profile
+from ..system import files, paths, process
+from . import integrity
 
 
 def login_file(account: Account) -> Optional[Json]:
@@ -25,7 +26,7 @@ def login_file(account: Account) -> Optional[Json]:
 
 def finished(ledger: Json) -> Dict[str, Sequence[str]]:
     records = [stack["environment"] for stack in ledger["stacks"] if stack["environment"]["ours"]]
-    return {record["path"]: whole.finished(record) for record in records if os.path.isdir(record["path"])}
+    return {record["path"]: integrity.finished(record) for record in records if os.path.isdir(record["path"])}
 
 
 def failed_imports(state: paths.State) -> List[str]:
@@ -36,7 +37,7 @@ def failed_imports(state: paths.State) -> List[str]:
 
 def environment_faults(stack: Json, state: paths.State) -> List[str]:
     """Say why an environment of cudafit's is to be mended. Nothing where it is whole."""
-    faults = whole.environment_faults(stack)
+    faults = integrity.environment_faults(stack)
     if not faults and stack["environment"]["ours"] and stack["name"] in failed_imports(state):
         return ["its framework did not import, so the packages that it needs are resolved again"]
     return faults
@@ -51,8 +52,15 @@ def unpacked_libraries(prefix: str, stack: Json) -> Dict[str, bool]:
     """Say of each wheel and conda package of a stack, by its directory, whether it is whole."""
     state = {}
     for part in (stack["toolkit"], stack["cudnn"]):
-        state.update({path: whole.wheel(path) for path in (paths.wheel(prefix, one) for one in part["wheels"])})
-        state.update({path: whole.conda(path) for path in (paths.conda(prefix, one) for one in part.get("conda", []))})
+        state.update(
+            {path: integrity.wheel_is_intact(path) for path in (paths.wheel(prefix, one) for one in part["wheels"])}
+        )
+        state.update(
+            {
+                path: integrity.conda_is_intact(path)
+                for path in (paths.conda(prefix, one) for one in part.get("conda", []))
+            }
+        )
     return state
 
 
@@ -62,8 +70,8 @@ def damage(prefix: str, stack: Json) -> List[str]:
     numbers = {**stack["libraries"], "cudnn": versions.major(stack["cudnn"]["version"])}
     names = {*(f"lib64/lib{name}.so.{number}" for name, number in numbers.items()), *home.links(stack)}
     libraries = [f"{stack['home']}/{name}" for name in sorted(names) if name.startswith("lib64/")]
-    faults += [f"{path} is gone or cut short" for path in libraries if not whole.is_sound_library(path)]
-    return faults + whole.environment_faults(stack)
+    faults += [f"{path} is gone or cut short" for path in libraries if not integrity.is_sound_library(path)]
+    return faults + integrity.environment_faults(stack)
 
 
 def intact(ledger: Json, faults: Dict[str, List[str]]) -> List[str]:

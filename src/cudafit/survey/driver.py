@@ -3,23 +3,14 @@
 import glob
 import os
 import re
-from typing import Dict, List, NamedTuple, Sequence
+from typing import Dict, List
 
-from .. import files, paths, versions
-from . import system
-from .package_kinds import KERNEL_PACKAGE, PREBUILT_MODULES, branch_in_name, matching
-from .packages import DRIVER_PACKAGE, Package
+from ..model import versions
+from ..model.host import Driver, Package
+from ..packages.kinds import DRIVER_PACKAGE, KERNEL_PACKAGE, PREBUILT_MODULES, branch_in_name, matching
+from ..system import files, os_release, paths
 
 _MODULE_FILE = re.compile(r"(^|/)nvidia(-current|-tesla(-\d+)?)?(-open)?\.ko[.\w]*:", re.M)
-
-
-class Driver(NamedTuple):
-    installed: str = ""
-    loaded: str = ""
-    module: str = ""  # open or proprietary
-    origin: str = ""  # package, runfile, windows or other
-    built_for: Sequence[str] = ()  # kernel releases
-    nouveau: bool = False
 
 
 def has_runfile(root: str = "") -> bool:
@@ -66,7 +57,7 @@ def survey(packages: Dict[str, Package], root: str = "") -> Driver:
         module = _flavour(carriers, packages, module)
     elif loaded and library:
         origin = "other"
-    elif loaded and system.vendor(root):
+    elif loaded and os_release.vendor(root):
         origin, installed = "other", loaded.group(1)  # Jetson's library has no version in its name
     else:
         # libcuda alone, as Debian's toolkit brings it, is no driver.

@@ -4,38 +4,20 @@ import glob
 import os
 import pwd
 import re
-from typing import Dict, List, NamedTuple, Optional, Tuple
+from typing import Dict, List, Optional, Tuple
 
-from .. import files, frameworks, process, trust, versions
-from ..findings import Fault, Json
-from .accounts import Account
-
-
-class Environment(NamedTuple):
-    """One that the user already has."""
-
-    python: str
-    site: str
-    owner: str  # of `site`
-    version: str  # of the framework
-    build: Optional[Json]
-    framework: str = "tensorflow"
-    conda: str = ""  # its root, where it is a conda environment
-    exposure: str = ""  # who beside root could change its interpreter or its packages
-
-
-def normal(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
-
-
-def project(requirement: str) -> str:
-    return normal(re.split(r"[^\w.-]", requirement.strip())[0])
+from .. import frameworks
+from ..fit.requirement import normal_name
+from ..model import versions
+from ..model.findings import Fault
+from ..model.host import Account, Environment
+from ..system import files, process, trust
 
 
 def distributions(site: str) -> Dict[str, str]:
     """The name and version of everything installed in a site-packages directory."""
     found = (os.path.basename(path)[: -len(".dist-info")] for path in glob.glob(glob.escape(site) + "/*.dist-info"))
-    return {normal(name): version for name, _, version in (entry.rpartition("-") for entry in found)}
+    return {normal_name(name): version for name, _, version in (entry.rpartition("-") for entry in found)}
 
 
 def system_pythons(root: str = "") -> Dict[str, str]:

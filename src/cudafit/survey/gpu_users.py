@@ -4,7 +4,7 @@ import glob
 import re
 from typing import Dict, List, NamedTuple, Sequence
 
-from .. import process, trust
+from ..system import process, trust
 from . import processes
 from .processes import Process
 

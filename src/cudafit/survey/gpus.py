@@ -3,29 +3,16 @@
 import glob
 import os
 import re
-from typing import List, NamedTuple, Optional, Tuple
+from typing import List, Optional, Tuple
 
-from .. import files, paths, process
+from ..model.host import Gpu, pci_address
+from ..system import files, paths, process
 
 NVIDIA = "0x10de"
 _OTHER_BRIDGE = "0x0680"
 DISPLAY_CLASS = "0x03"
 # Without persistence mode, a healthy node of eight GPUs takes over 25 seconds. Slurm ends a health check after 60.
 SMI_TIMEOUT = 50
-
-
-class Gpu(NamedTuple):
-    name: str
-    address: str = ""  # on the PCI bus, as 0000:3b:00.0
-    device: str = ""  # PCI device id
-    capability: str = ""  # where the driver told it
-
-
-def pci_address(text: str) -> str:
-    """sysfs's spelling of an address. nvidia-smi writes a longer domain, and lspci none."""
-    parts = text.strip().lower().split(":")
-    domain = parts[0] if len(parts) > 2 else ""
-    return ":".join([domain.lstrip("0").zfill(4), *parts[-2:]])
 
 
 def _name(root: str, address: str, device: str) -> str:

@@ -4,93 +4,17 @@ import glob
 import os
 import re
 import shutil
-from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
+from typing import Dict, List, Optional, Tuple
 
-from .. import files, paths, process, trust
-from .. import ledger as ledgers
-from ..findings import Json
-from ..request import Request
+from ..model.codec import Json
+from ..model.host import Disk, Driver, Environment, Host, StackUse, pci_address
+from ..model.request import Request
+from ..packages import installed
+from ..packages.apt import database as apt_database
 from ..stack import home
-from . import (
-    accounts,
-    drift,
-    driver,
-    environments,
-    gpu_users,
-    gpus,
-    installed,
-    loader_cache,
-    packages,
-    stack_users,
-    system,
-)
-from .accounts import Account
-from .driver import Driver
-from .environments import Environment
-from .gpus import Gpu
-from .packages import Package, Source
-from .stack_users import StackUse
-
-
-class Disk(NamedTuple):
-    mount: str
-    free: int
-
-
-class Host(NamedTuple):
-    system: str  # such as ubuntu:22.04
-    architecture: str = "x86_64"
-    glibc: str = ""
-    kernel: str = ""
-    kernel_compiler: str = ""  # the package of the gcc that built it
-    has_headers: bool = False
-    boot: str = ""
-    wsl: bool = False
-    container: bool = False
-    systemd: bool = False
-    secure_boot: bool = False
-    has_initramfs: bool = False
-    gpus: Sequence[Gpu] = ()
-    driver: Driver = Driver()
-    gpu_users: Sequence[str] = ()  # the jobs
-    at_desktop: Sequence[str] = ()  # the accounts that are logged in there
-    desktop_runs: bool = False  # also at the login screen
-    operator: str = ""  # the account that runs cudafit, where that is on this very machine
-    packages: Dict[str, Package] = {}
-    removed_packages: Sequence[str] = ()  # whose configuration is left
-    dpkg_interrupted: bool = False
-    apt_sources: Sequence[Source] = ()
-    cuda_link: Optional[Json] = None
-    toolkit_directories: Sequence[str] = ()
-    pythons: Dict[str, str] = {}
-    account: Account = Account()
-    login_file: Optional[Json] = None
-    environments: Dict[str, Environment] = {}
-    prefix_entries: Sequence[str] = ()
-    disks: Dict[str, Disk] = {}
-    files: Dict[str, str] = {}  # the text of those that cudafit may write, where they exist
-    intact: Sequence[str] = ()  # what the ledger records and the disk still has
-    bases: Sequence[str] = ()  # what a derivative says that it is built on
-    release: str = ""  # the system under its own name, once plan/systems.py has put its base's into `system`
-    manager: str = "apt"  # or dnf; empty where cudafit installs no packages. Also set there
-    vendor: str = ""  # Jetson or DGX OS
-    switches: int = 0  # NVSwitches
-    kernels: Sequence[str] = ()  # the releases that could be booted
-    wsl_1: bool = False
-    wsl_gpu: bool = False  # Windows shares a GPU of some make
-    has_runfile: bool = False
-    docker_runs: bool = False
-    shell_profiles: Sequence[str] = ()  # the system's snippets for fish and csh, where those are installed
-    finished: Dict[str, Sequence[str]] = {}  # the requirements that each environment of ours really got
-    missing_directories: Sequence[str] = ()  # on the way to a user's ledger
-    smi_hangs: bool = False  # under WSL, where the GPUs are known from it alone
-    exposure: str = ""  # who beside root could change a place that cudafit is to write
-    noexec: bool = False  # the prefix is mounted so
-    gone_accounts: Sequence[str] = ()  # that own an environment of the ledger's
-    environment_faults: Dict[str, List[str]] = {}  # by the environment's path
-    in_the_way: Dict[str, List[str]] = {}  # by stack: users' files where its links belong
-    loader_cache: Dict[str, List[str]] = {}  # the copies of each CUDA library, in the loader's order
-    stack_use: StackUse = StackUse()  # surveyed only for a prune or an uninstall
+from ..state import ledger_store
+from ..system import files, os_release, paths, process, trust
+from . import accounts, drift, driver, environments, gpu_users, gpus, loader_cache, stack_users
 
 
 def virtualisation(root: str = "") -> Tuple[bool, bool]:
@@ -146,24 +70,24 @@ def _shell_profiles() -> List[str]:
 def machine(request: Request) -> Host:
     """The system, its GPUs, its driver and its packages: all that a proof depends on."""
     known = installed.known()
-    present = packages.present(known)
+    present = apt_database.present(known)
     wsl, container = virtualisation()
     version: Optional[str] = ""
     if wsl:
         found, version = gpus.on_wsl()
         state = Driver(version, version, origin="windows") if version else Driver()
     else:
-        found, state = gpus.on_jetson() if system.vendor() == "Jetson" else gpus.on_pci(), driver.survey(present)
+        found, state = gpus.on_jetson() if os_release.vendor() == "Jetson" else gpus.on_pci(), driver.survey(present)
     users = gpu_users.survey()
-    ignored = [gpus.pci_address(address) for address in request.ignore_gpus]
+    ignored = [pci_address(address) for address in request.ignore_gpus]
     kernel = files.read("/proc/sys/kernel/osrelease").strip()
     compiler = re.search(r"\bgcc-\d+", files.read("/proc/version"))
     return Host(
-        system.name(),
-        bases=system.bases(),
-        vendor=system.vendor(),
+        os_release.name(),
+        bases=os_release.bases(),
+        vendor=os_release.vendor(),
         architecture=os.uname().machine,
-        glibc=system.glibc(),
+        glibc=os_release.glibc(),
         kernel=kernel,
         kernel_compiler=compiler.group() if compiler else "",
         has_headers=os.path.isdir(f"/lib/modules/{kernel}/build"),
@@ -179,7 +103,7 @@ def machine(request: Request) -> Host:
         systemd=os.path.isdir("/run/systemd/system"),
         secure_boot=secure_boot(),
         has_initramfs=bool(
-            shutil.which("dracut" if system.uses_rpm() else "update-initramfs", path=process.SYSTEM_PATH)
+            shutil.which("dracut" if os_release.uses_rpm() else "update-initramfs", path=process.SYSTEM_PATH)
         ),
         gpus=[gpu for gpu in found if gpu.address not in ignored],
         driver=state,
@@ -194,7 +118,9 @@ def machine(request: Request) -> Host:
 
 
 def their_environments(request: Request, ledger: Json) -> Dict[str, Environment]:
-    theirs = [entry["python"] for entry in ledgers.frameworks(request, ledger) if isinstance(entry, dict)]
+    theirs = [
+        entry["python"] for entry in ledger_store.requested_frameworks(request, ledger) if isinstance(entry, dict)
+    ]
     account = accounts.survey(request.user)
     if not request.frameworks and not account.closed:
         # One that has gone with its account does not hold up the others.
@@ -237,7 +163,7 @@ def survey(request: Request, ledger: Json) -> Host:
         disks={
             "prefix": _disk(request.prefix),
             "system": _disk("/usr/local"),
-            "apt": _disk("/var/cache/dnf" if system.uses_rpm() else "/var/cache/apt"),
+            "apt": _disk("/var/cache/dnf" if os_release.uses_rpm() else "/var/cache/apt"),
         },
         files={path: files.read(path) for path in ours if os.path.exists(path)},
         exposure=next(filter(None, map(trust.exposure, guarded_places(request))), ""),

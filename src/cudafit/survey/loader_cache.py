@@ -3,7 +3,7 @@
 import re
 from typing import Dict, List
 
-from .. import process
+from ..system import process
 
 
 def read() -> Dict[str, List[str]]:

@@ -5,7 +5,7 @@ import glob
 import os
 from typing import Iterator, List, NamedTuple, Set
 
-from .. import files
+from ..system import files
 
 
 class Process(NamedTuple):

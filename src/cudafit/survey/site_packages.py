@@ -6,9 +6,9 @@ import os
 import re
 from typing import Dict, List, NamedTuple, Optional, Sequence, Set
 
-from .. import files
-from ..findings import redacted
-from .environments import normal, project
+from ..fit.requirement import normal_name, project_name
+from ..model.findings import redacted
+from ..system import files
 
 SHARED_LIBRARY = re.compile(r"\.so(\.\d[\d.]*)?$")
 _EXTRA_MARKER = re.compile(r"""extra\s*==\s*["']([^"']+)""")
@@ -35,7 +35,7 @@ class Distribution(NamedTuple):
         """List the requirements that one extra adds, or with no extra its own, for whatever platform."""
         headers = files.read(self.directory + "/METADATA").partition("\n\n")[0]
         lines = re.findall(r"^Requires-Dist: *(.*)", headers, re.M)
-        return [line for line in lines if extra in (list(map(normal, _EXTRA_MARKER.findall(line))) or [""])]
+        return [line for line in lines if extra in (list(map(normal_name, _EXTRA_MARKER.findall(line))) or [""])]
 
     def origin(self) -> str:
         """Return the address of one that came from no index (PEP 610), or nothing."""
@@ -56,7 +56,7 @@ def installed(site: str) -> List[Distribution]:
     found = []
     for directory in sorted(glob.glob(glob.escape(site) + "/*.dist-info")):
         name, _, version = os.path.basename(directory)[: -len(".dist-info")].rpartition("-")
-        found.append(Distribution(normal(name), version, directory))
+        found.append(Distribution(normal_name(name), version, directory))
     return found
 
 
@@ -66,8 +66,8 @@ def needed_by(requirements: Sequence[str], distributions: Sequence[Distribution]
     visited, due = set(), list(requirements)
     while due:
         line = due.pop()
-        name, extras = project(line), "".join(re.findall(r"^[\w.-]+\s*\[(.*?)\]", line))
-        for extra in {"", *(normal(word.strip()) for word in extras.split(","))}:
+        name, extras = project_name(line), "".join(re.findall(r"^[\w.-]+\s*\[(.*?)\]", line))
+        for extra in {"", *(normal_name(word.strip()) for word in extras.split(","))}:
             if (name, extra) not in visited and name in by_name:
                 visited.add((name, extra))
                 due += by_name[name].requires(extra)

@@ -5,7 +5,8 @@ import re
 import shutil
 from typing import List, Optional, Sequence
 
-from .. import paths, process
+from ..model.host import pci_address
+from ..system import paths, process
 from . import gpus
 
 LIST = ("-L",)
@@ -38,7 +39,7 @@ def parse_mig_slices(listing: str) -> List[str]:
 
 def parse_addresses(listing: str) -> List[str]:
     """Return the PCI addresses that stand alone on a line. The error for a lost GPU names its address too."""
-    return [gpus.pci_address(line) for line in re.findall(r"^[0-9A-Fa-f:]+\.[0-7](?=\s*$)", listing, re.M)]
+    return [pci_address(line) for line in re.findall(r"^[0-9A-Fa-f:]+\.[0-7](?=\s*$)", listing, re.M)]
 
 
 def parse_memory_holders(listing: str) -> List[str]:

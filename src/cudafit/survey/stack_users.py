@@ -1,20 +1,14 @@
 """What removing a stack would take from its users: their processes, environments and additions."""
 
 import os
-from typing import Dict, List, NamedTuple, Sequence
+from typing import Dict, List, Sequence
 
-from .. import files, frameworks, paths, trust
-from ..findings import Json
+from .. import frameworks
+from ..model.codec import Json
+from ..model.host import Environment, StackUse
+from ..system import files, paths, trust
 from . import additions, processes
-from .additions import Additions
-from .environments import Environment
 from .processes import Process
-
-
-class StackUse(NamedTuple):
-    processes: Dict[str, List[str]] = {}  # by the directory that they run from
-    foundations: Dict[str, List[str]] = {}  # by the interpreter of a user's environment: the directories that it needs
-    additions: Dict[str, Additions] = {}  # by stack
 
 
 def places(prefix: str, stack: Json) -> List[str]:

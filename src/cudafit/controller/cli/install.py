@@ -1,0 +1,22 @@
+"""Install and prove the driver, CUDA and cuDNN that fit a framework, on this machine. It shows the plan and asks."""
+
+import argparse
+
+from ...portable.frame import Answer
+from ...workflows import install
+from .. import matrix
+from . import local
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    local.add_requirements(parser)
+    local.add_consent(parser)
+    local.add_settings(parser)
+
+
+def run(options: argparse.Namespace) -> Answer:
+    settings = {"cudafit_env_owner": "user", **local.named(options)}  # as inventories/local has it
+    made = local.plan(
+        settings, lambda request: install.install_plan(request, matrix.for_planning(request.matrix), local=True)
+    )
+    return local.carry_out("site.yml", settings, made, options)

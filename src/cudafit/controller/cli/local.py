@@ -1,0 +1,102 @@
+"""This machine, for the commands that plan or change it: their settings, the one question, and the playbook's run."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from ...model.codec import Json
+from ...model.findings import FAILING, FORMAT, Fault
+from ...model.request import Request
+from ...portable import frame, launch, text
+from ...state import scope
+from ...system import files, network
+from ...workflows import preflight
+from .. import variables
+
+_PACKAGE = Path(__file__).resolve().parents[2]
+# A wheel carries the playbooks inside the package.
+_PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.parent.parent
+_FLAGS = ("scope", "source", "driver", "driver_source", "toolkit", "repo_url")
+
+
+def add_requirements(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("requirements", nargs="*", metavar="REQUIREMENT", help="such as tensorflow==2.16.1")
+    parser.add_argument("--python", action="append", default=[], metavar="PATH", help="an environment of your own")
+
+
+def add_settings(parser: argparse.ArgumentParser, flags: tuple[str, ...] = _FLAGS) -> None:
+    group = parser.add_argument_group("settings, as in docs/variables.md")
+    for name in flags:
+        group.add_argument("--" + name.replace("_", "-"), help=variables.PREFIX + name)
+    group.add_argument(
+        "-e", dest="settings", action="append", default=[], metavar="cudafit_NAME=VALUE", help="any other"
+    )
+
+
+def add_consent(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-y", "--yes", action="store_true", help="go on without asking")
+
+
+def named(options: argparse.Namespace) -> Json:
+    """The `cudafit_*` variables that the options stand for."""
+    given = vars(options)
+    if any("=" not in setting for setting in options.settings):
+        raise Fault("bad-request", "-e takes a name and a value.", "Write it as -e cudafit_prefix=/data/cudafit.")
+    found: Json = dict(setting.split("=", 1) for setting in options.settings)
+    found.update({variables.PREFIX + name: given[name] for name in _FLAGS if given.get(name)})
+    theirs = [{"python": os.path.abspath(os.path.expanduser(path))} for path in given.get("python", [])]
+    frameworks = [*given.get("requirements", []), *theirs]
+    return {**found, **({"cudafit_frameworks": frameworks} if frameworks else {})}
+
+
+def plan(settings: Json, make: Callable[[Request], Json]) -> Json:
+    request = scope.effective_request(variables.parse(settings))
+    with network.applied(request, "" if request.mirror_url else settings.get("cudafit_proxy", "").strip()):
+        return {"format": FORMAT, **(preflight.resumption(request) or make(request))}
+
+
+def _consents() -> bool:
+    if not sys.stdin.isatty():
+        raise Fault("bad-request", "There is no terminal to ask on, so nothing was changed.", "Add --yes to go on.")
+    print("Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _play(playbook: str, settings: Json, as_json: bool) -> None:
+    sudo = launch.sudo_arguments() if variables.parse(settings).scope == "system" else []
+    with tempfile.TemporaryDirectory(prefix="cudafit-") as scratch:
+        # Ansible is to see this package alone, and none of its neighbours in site-packages.
+        Path(scratch, "cudafit").symlink_to(_PACKAGE)
+        # In a file, as one may hold a password; and marked, so that none is taken for a template.
+        texts = {name: value if isinstance(value, str) else json.dumps(value) for name, value in settings.items()}
+        lines = [f"{name}: !unsafe {json.dumps(value, ensure_ascii=False)}\n" for name, value in texts.items()]
+        files.write(scratch + "/variables.yml", "".join(lines) + "__cudafit_plan_shown: true\n", 0o600)
+        own = {"CONFIG": _PROJECT / "ansible.cfg", "MODULE_UTILS": scratch, "STDOUT_CALLBACK": "cudafit_progress"}
+        command = [sys.executable, "-P", "-m", "ansible", "playbook", "-i", str(_PROJECT / "inventories/local"), *sudo]
+        subprocess.run(
+            [*command, "-e", f"@{scratch}/variables.yml", str(_PROJECT / "playbooks" / playbook)],
+            env={**os.environ, **launch.settings(), **{"ANSIBLE_" + name: str(value) for name, value in own.items()}},
+            stdout=sys.stderr if as_json else None,
+            check=False,
+        )
+
+
+def carry_out(playbook: str, settings: Json, made: Json, options: argparse.Namespace) -> frame.Answer:
+    """Show the plan, ask once, and run the playbook, which shows its progress and ends with the result."""
+    frame.show([*text.plan(made), *text.findings(made["findings"])], sys.stderr if options.json else sys.stdout)
+    if made["steps"] and not (options.yes or _consents()):
+        raise Fault("bad-request", "You did not answer yes, so nothing was changed.", "Run it again when you wish.")
+    settings = {"cudafit_report_dir": launch.CACHE + "/reports", **settings}
+    report = Path(settings["cudafit_report_dir"], "report.json").expanduser()
+    before = report.stat().st_mtime_ns if report.exists() else None
+    _play(playbook, settings, options.json)
+    if not report.exists() or report.stat().st_mtime_ns == before:
+        raise Fault("step-failed", "Ansible ended before it had a result.", "Its message above says why.")
+    entry = files.read_json(str(report))["hosts"]["localhost"]
+    status = frame.REFUSED if entry["status"] == "refused" else int(entry["status"] in FAILING)
+    return status, {"format": FORMAT, **entry}, []

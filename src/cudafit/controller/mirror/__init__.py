@@ -1,0 +1,1 @@
+"""Filling the mirror for hosts that have no network."""

@@ -1,0 +1,1 @@
+"""Finding known errors in a log of any size, for `cudafit explain`."""

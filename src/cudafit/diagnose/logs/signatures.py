@@ -1,0 +1,350 @@
+"""What each cause looks like in the output of TensorFlow, PyTorch, JAX, nvidia-smi, the kernel, DKMS and apt.
+
+A pattern is plain text, in which case, spaces, quotes and line breaks do not count. `<a|b>` offers a choice, and
+`{...}` holds a regular expression, in which a class that starts with \\w or \\d also takes line breaks.
+"""
+
+from typing import Dict, Iterator, NamedTuple, Optional
+
+from .. import codes
+from ..codes import HARMLESS, LIKELY, SURE, VAGUE, Code
+
+# Lines that prove a working driver, and so refute the ones that doubt it.
+DRIVER_ANSWERS = "driver-answers"
+
+_CUDA = "<cudart|cublas|cufft|curand|cusolver|cusparse|cudnn|nvrtc|nvjitlink|nvtoolsext|nccl|nvshmem|cufile>"
+_TOOLKIT_FILE = _CUDA + r"{[\w.*\[\]-]{0,40}}"
+_MODULE = r"nvidia{[\w.-]{0,30}}"
+_WORD = r"{(?:[^ ]|(?<=>) ){0,160}?}"
+_NEAR = r"{[\s\S]{0,160}?}"
+_BELOW = r"{[\s\S]{0,500}?}"
+_NVIDIA_PACKAGE = r"<nvidia|cuda|libcu{(?:dnn|blas|fft|rand|solver|sparse|da)}>{[\w.+:-]{0,60}}"
+_NOT_WSL = r"{(?![\d.\s>-]+-[\s>]*m)}"  # a kernel release that does not go on with -microsoft
+_NO_RELEASE = "Release <no longer has|does not have> a Release file"
+_NUMBER = r"{[:=(\[#]?\s?(\d{1,4})(?![\w.])}"
+
+_PATTERNS = {
+    ("gpu-hardware-fault", SURE): [
+        "fallen off the bus",
+        "GPU does not have the necessary power cables",
+        "infoROM is corrupted",
+        "SXid (PCI{[^\n]{0,40}}Fatal,",
+    ],
+    ("gpu-hardware-fault", LIKELY): ["Unable to determine the device handle for"],
+    ("gpu-hardware-fault", VAGUE): ["RmInitAdapter failed", "rm_init_adapter failed"],
+    ("apt-source-conflict", SURE): [
+        f"Conflicting values set for option {_WORD} regarding source {_WORD}<nvidia|cuda>",
+        f"is configured multiple times in {_WORD} <and|> {_WORD}<nvidia|cuda>",
+        f"file:{{/+}}var/<cuda|cudnn|nvidia|nv-tensorrt|nccl>{_WORD} {_NO_RELEASE}",
+        f"compute/<cuda|machine-learning>/repos{_WORD} {_NO_RELEASE}",
+    ],
+    ("apt-key-invalid", SURE): [
+        "NO_PUBKEY <A4B469963BF863CC|F60F4B3D7FA2AF80|97A5D4CB8793F200|05FBB6DA60DF8A40|DDCAE044F796ECB0>",
+        f"GPG error: {_WORD}<nvidia|cuda|cudnn>",
+        f"OpenPGP signature verification failed: {_WORD}<nvidia|cuda|cudnn>",
+        f"<nvidia.|var/cuda|var/cudnn>{_WORD} <InRelease|Release> is not signed",
+        f"Failed to fetch {_WORD}nvidia{_WORD} The following signatures",
+        "The public <CUDA|cudnn-local-repo>{[\\s\\S]{0,40}} GPG key does not appear to be installed",
+        f"Public key for {_NVIDIA_PACKAGE} is not installed",
+    ],
+    ("module-build-failed", SURE): [
+        f"/var/lib/dkms/{_MODULE}/{{[\\d.]+}}/build/make.log",
+        f"{_MODULE}{_BELOW}Bad return status for module build",
+        f"{_MODULE}{_BELOW}Your kernel headers for kernel" + _NOT_WSL,
+        f"Your kernel headers for kernel{_BELOW}{_MODULE}",
+        f"{_MODULE}{_BELOW}Module build for <kernel|the currently running kernel> {_WORD} was skipped",
+        f"dkms autoinstall on {_WORD} {_NEAR} failed for {_MODULE}",
+        f"Module {_MODULE} not found in directory" + " /lib/modules/" + _NOT_WSL,
+        f"could not insert {_MODULE}: <Exec format error|Invalid module format|Unknown symbol in module>",
+        f"{_MODULE}: <version magic|disagrees about version of symbol>",
+        "Failed to build the NVIDIA kernel module",
+        "The nvidia kernel module was not created",
+        "error occurred while performing the step: Building kernel modules",
+        "Unable to find the kernel source tree for the currently running kernel",
+    ],
+    ("dpkg-interrupted", SURE): ["dpkg was interrupted"],
+    ("apt-dependency-conflict", SURE): [
+        f"{_NVIDIA_PACKAGE} : <Depends|PreDepends|Conflicts|Breaks>:",
+        f"which is also in package <lib|xserver-xorg-video-|>{_NVIDIA_PACKAGE}",
+        f"<Depends|Conflicts|Breaks>: <lib|>{_NVIDIA_PACKAGE} {_WORD} {_WORD} but it is not <going|installable>",
+        f"nothing provides {_NVIDIA_PACKAGE}",
+        f"package {_NVIDIA_PACKAGE} <from|> {_WORD} is filtered out by modular filtering",
+    ],
+    ("secure-boot-blocked", SURE): [
+        f"{_MODULE}: Key was rejected by service",
+        f"{_MODULE}: Required key not available",
+        "Unable to load the kernel module nvidia.ko" + _BELOW + "key was rejected",
+        "kernel module failed to load{[^.]{0,200}}secure boot",
+    ],
+    ("secure-boot-blocked", LIKELY): [
+        f"could not insert {_MODULE}: Operation not permitted",
+        f"{_MODULE}{_BELOW}<unsigned module loading is restricted|Loading of unsigned module is rejected>",
+        f"Loading of <unsigned module|module with unavailable key> is rejected{_BELOW}{_MODULE}",
+        f"unsigned module loading is restricted{_BELOW}{_MODULE}",
+    ],
+    ("nouveau-loaded", SURE): [
+        "nouveau, rivafb, nvidiafb or rivatv",
+        "is already bound to nouveau",
+        "Nouveau kernel driver is currently in use",
+    ],
+    ("nouveau-loaded", LIKELY): ["NVIDIA probe routine was not called for", "Kernel driver in use: nouveau"],
+    ("nouveau-loaded", VAGUE): [f"could not insert {_MODULE}: No such device"],
+    ("wrong-module-flavor", SURE): [
+        "is not supported by open{(?!\\w)}",
+        "does not include the required GPU",
+        "requires use of the NVIDIA open kernel modules",
+        "Open nvidia.ko is only ready for use on Data Center GPUs",
+    ],
+    ("wsl-driver-conflict", SURE): [
+        "nvidia-container-cli: mount error: file creation failed{[\\s\\S]{0,300}}libnvidia-ml.so.1: file exists",
+        f"microsoft-standard{_BELOW}<Module nvidia not found|NVIDIA-SMI has failed because>",
+        "Module nvidia not found in directory /lib/modules/{[\\d.]+}-microsoft",
+        f"nvidia{_BELOW}<Module build|Your kernel headers> for kernel {{[\\d.-]+}}-microsoft",
+    ],
+    ("driver-library-mismatch", SURE): [
+        "API mismatch: <the client|the NVIDIA kernel module|this NVIDIA driver component>",
+        "does not match DSO version",
+        r"libcuda reported version is: {(\d+\.\d+)\.}" + _BELOW + r"kernel reported version is: {\s*(?!\1\.)\d}",
+    ],
+    ("fabric-manager-missing", SURE): [
+        "Failed to start {[\\s\\S]{0,40}} NVIDIA fabric manager",
+        "fabric manager NVIDIA GPU driver interface version",
+        "nvidia-fabricmanager.service: Failed with result",
+    ],
+    ("container-runtime-missing", SURE): [
+        "could not select device driver {[\\s\\S]{0,20}} with capabilities: [[{[^\\]]{0,40}}gpu",
+        "<unknown or invalid runtime name:|Unknown runtime specified> nvidia",
+        "unresolvable CDI devices nvidia.com",
+        "nvidia-container-<runtime|runtime-hook|cli>: <executable file not found|no such file or directory>",
+        "Use the NVIDIA Container Toolkit to start this container",
+        "failed to discover GPU vendor from CDI",
+        "no runtime for nvidia is configured",
+    ],
+    ("library-impostor", SURE): [
+        "lib<cu|nv>{[\\w]{0,30}}.so{[\\d.]{0,16}}: <invalid ELF header|file too short|wrong ELF class>",
+        "libcuda.so{[\\d.]{0,16}}: undefined symbol: <cudnn|cublas|cusolver|cusparse|cufft|curand>",
+        "libcudnn.so{[\\d.]{0,8}}: undefined symbol: cudnn<GetVersion|Create|GetProperty>{(?!\\w)}",
+        "<could not find|Cannot load symbol> cudnn<Create|GetVersion|GetProperty> in cudnn DSO",
+        "/stubs/libcuda.so{[\\d.]{0,4}}: undefined symbol",
+        "always run with libnvidia-ml.so that is installed with your",
+    ],
+    ("device-permission", SURE): [
+        "/dev/nvidia{[\\w-]{0,12}}{[^\n]{0,30}}<Permission denied|Operation not permitted>",
+        "NVIDIA-SMI has failed because you are not running as an administrator",
+    ],
+    ("device-permission", LIKELY): ["Failed to initialize NVML: Unknown Error"],
+    ("devices-hidden", SURE): [
+        r"CUDA_VISIBLE_DEVICES is set to <-1|an empty string>",
+        r"""env: CUDA_VISIBLE_DEVICES{=\\?"(?:-1|nodevfiles|none)?\\?"}""",
+        "this hides all GPUs from CUDA",
+    ],
+    ("devices-hidden", VAGUE): ["No CUDA GPUs are available"],
+    ("cpu-only-build", SURE): [
+        "Torch not compiled with CUDA enabled",
+        "a CUDA-enabled jaxlib is not installed",
+        "PyTorch is not linked with support for cuda",
+        "TensorFlow GPU support is not available on native Windows",
+        "is_cuda_build{[,:=]} False",
+    ],
+    ("cpu-only-build", LIKELY): ["Unknown backend: gpu requested", "Backend cuda is not in the list of known backends"],
+    ("cpu-only-build", VAGUE): ["No GPU/TPU found, falling back to CPU"],
+    ("driver-too-old", SURE): [
+        "NVIDIA driver on your system is too old",
+        "unsatisfied condition: cuda",
+        "Possibly insufficient driver version",
+        "This container was built for NVIDIA Driver Release",
+        "supported by the NVIDIA {[\\d.]+} driver release",
+        "libcuda.so{[\\d.]{0,16}}: undefined symbol: cu{[a-mo-z]}",
+        "undefined symbol: nvmlDevice",
+    ],
+    ("driver-missing", SURE): ["kernel driver does not appear to be running on this host"],
+    ("driver-missing", LIKELY): [
+        "couldn{\\W{0,3}}t communicate with the NVIDIA driver",
+        "Found no NVIDIA driver on your system",
+        "lib<cuda|nvidia-ml>.so.1: cannot open shared object file",
+        "<Could not load dynamic library|dlerror:> nvcuda.dll",
+        "nvidia-smi: <command not found|not found>",
+        "Command nvidia-smi not found",
+        "nvidia-smi is not recognized as",
+        "NVIDIA Driver was not detected",
+        "couldn{\\W{0,3}}t find <libnvidia-ml.so|nvml.dll> library",
+        "WSL environment detected but no adapters were found",
+        "failed to load the NVIDIA kernel module",
+        "no NVIDIA GPU device is present",
+        "NVRM: No NVIDIA GPU found",
+        "No visible GPU devices",
+    ],
+    ("driver-missing", VAGUE): [
+        "Could not find cuda drivers on your machine",
+        "{(?m:^)\\W*}No devices were found",
+    ],
+    ("cudnn-version-mismatch", SURE): [
+        "Loaded runtime CuDNN library",
+        "cuDNN version incompatibility",
+        "libcudnn_{[\\w.]{1,40}}: undefined symbol",
+        "version libcudnn{[\\w.]{1,40}} not <found|defined>",
+        "undefined symbol: cudnn{\\w+}, version libcudnn",
+        "Outdated cuDNN installation found",
+        "Found cuDNN version {[\\d.]+}, but JAX was built against",
+        "cuDNN version {[\\d.]+} is not compatible with devices",
+        "Could not locate cudnn{[\\w]{0,30}}{[\\s\\S]{0,60}}Error code 127",
+        "Could not load symbol cudnn{\\w+}. Error code 127",
+    ],
+    ("library-missing", SURE): [
+        f"lib{_TOOLKIT_FILE}: cannot open shared object file",
+        "libcuda.so: cannot open shared object file",
+        f"Could not load dynamic library {_CUDA}{{[\\d_]{{3,9}}}}.dll",
+        f"Could not <locate|load library|find> <{_CUDA[1:-1]}|zlibwapi>{{[\\w]{{0,30}}}}.dll",
+        f"<lib|>{_TOOLKIT_FILE} <is not found or cannot be loaded|not found in the system path>",
+        f"Error loading {_NEAR}{_CUDA}{{[\\w]{{0,30}}}}.dll or one of its dependencies",
+        "Unable to load any of {\\W}<lib|>cudnn",
+        "Unable to load <cuDNN|cuBLAS|cuFFT|cuSOLVER|cuSPARSE|CUDA>. Is it installed",
+        "undefined symbol: __nvJitLink",
+        "nvrtc: error: failed to open <lib|>nvrtc-builtins",
+        f"t open CUDA library <lib|>{_CUDA}",
+        "cannot find -l<cudart|cudnn|cublas|cuda>",
+    ],
+    ("library-missing", LIKELY): [
+        "Cannot dlopen some GPU libraries",
+        "Cannot dlopen all CUDA libraries",
+        "Invalid handle. Cannot load symbol cu",
+    ],
+    ("library-missing", VAGUE): ["DNN library <initialization failed|is not found>"],
+    ("gpu-unsupported", SURE): [
+        "not built with CUDA kernel binaries compatible with compute capability",
+        "is not compatible with the current PyTorch installation",
+        "PyTorch no longer supports this GPU",
+        "minimum required Cuda capability is",
+        "Minimum and Maximum cuda capability supported by this version of PyTorch",
+        "CUBLAS_STATUS_ARCH_MISMATCH",
+        "Unsupported gpu architecture",
+        "supported through the NVIDIA {[\\w.]+} Legacy drivers",
+        "ignoring the legacy GPU",
+        "is not defined for option gpu-name",
+    ],
+    # TensorFlow's element-wise kernels, whose PTX the driver has refused just before.
+    ("gpu-unsupported", LIKELY): [f"cuLaunchKernel(function, gridX{_NEAR}failed with CUDA_ERROR_INVALID_HANDLE"],
+    ("libdevice-missing", SURE): [
+        "libdevice not found at",
+        "Can{\\W{0,3}}t find libdevice directory",
+        "libdevice is required by this HLO module but was not found",
+    ],
+    ("ptxas-missing", SURE): [
+        "No PTX compilation provider is available",
+        "Couldn{\\W{0,3}}t find a suitable version of <ptxas|nvlink>",
+        "Failed to launch ptxas",
+        "Cannot find ptxas",
+    ],
+    ("ptxas-missing", LIKELY): [
+        "Can{\\W{0,3}}t find ptxas binary",
+        "Couldn{\\W{0,3}}t invoke <ptxas|nvlink>",
+        "Couldn{\\W{0,3}}t get ptxas</nvlink|> version",
+        "ptxas too old",
+        f"ptxas{_NEAR}Unsupported .version",
+        "ptxas does not support CC",
+    ],
+    ("gpu-memory-exhausted", SURE): [
+        "CUDA <out of memory|error: out of memory>",
+        "CUDA runtime implicit initialization on GPU:{\\d+} failed. Status: out of memory",
+        "CUBLAS_STATUS_ALLOC_FAILED",
+        f"OOM when allocating tensor{_NEAR}<device:GPU|allocator GPU|/gpu:>",
+        r"Allocator (GPU_{\d+}_bfc) ran out of memory trying to allocate {[\d.]+\w+} (rounded",
+        "RESOURCE_EXHAUSTED: Out of memory while trying to allocate",
+        "Dst tensor is not initialized",
+    ],
+    ("gpu-memory-exhausted", VAGUE): [
+        "No algorithm worked!",
+        "Failed to get convolution algorithm",
+        f"ResourceExhaustedError{_NEAR}failed to allocate memory",
+        "CUBLAS_STATUS_NOT_INITIALIZED",
+        "Blas <GEMM|SGEMM|xGEMM|GEMV> launch failed",
+        "Unable to find a valid cuDNN algorithm",
+        "<GET|FIND> was unable to find an engine",
+    ],
+    ("model-shape-mismatch", SURE): [
+        "input depth must be evenly divisible by filter depth",
+        "Depth of input must be a multiple of depth of filter",
+        "is not a multiple of input depth of filter",
+        "input and filter must have the same <in_depth|depth>",
+        "Fused conv implementation does not support grouped convolutions",
+        "match the filter input depth of",
+        "conv{\\w{0,20}} is incompatible with the layer: expected axis {-?\\d} of input shape",
+        "expected input{\\[[\\d, ]+\\]} to have {\\d+} channels, but got",
+        "feature dimension size divided by feature_group_count must equal",
+    ],
+    ("model-shape-mismatch", VAGUE): ["No algorithm worked!"],
+    ("framework-import-failed", SURE): [
+        "compiled using NumPy 1.x cannot be run in",
+        "Descriptors cannot be created directly",
+    ],
+    (DRIVER_ANSWERS, SURE): [
+        "Created <TensorFlow|> device <(|>/<job:localhost/replica:0/task:0/|>device:GPU",
+        "successful NUMA node read from SysFS",
+        "could not open file to read NUMA node",
+        "Cannot dlopen some GPU libraries",
+        "Loaded cuDNN version",
+        "PhysicalDevice(name={.}/physical_device:GPU",
+    ],
+}
+
+_HARMLESS = {
+    "Unable to register <cuDNN|cuFFT|cuBLAS|cuRAND> factory": "Two of TensorFlow's own files register the same plugin.",
+    "computation placer already registered": "Two of TensorFlow's own files register the same plugin.",
+    "Could not find TensorRT": "TensorRT is optional, and training does not use it.",
+    "Cannot dlopen some TensorRT libraries": "TensorRT is optional, and training does not use it.",
+    "Could not load dynamic library <lib|>nvinfer": "TensorRT is optional, and training does not use it.",
+    "Could not load dynamic library <lib|>cupti": "Only the profiler needs CUPTI.",
+    "NUMA node read from SysFS had negative value": "The machine has one NUMA node, and TensorFlow takes that.",
+    "could not open file to read NUMA node": "WSL's kernel has no NUMA information, and TensorFlow needs none.",
+    "Could not identify NUMA node of platform": "WSL's kernel has no NUMA information, and TensorFlow needs none.",
+    "This TensorFlow binary is optimized": "It tells which CPU instructions the build uses.",
+    "oneDNN custom operations are on": "It tells that CPU results may differ in the last digits.",
+    "All log messages before absl::InitializeLog": "It tells where the log goes.",
+    "is not a recognized feature for this target": "LLVM ignores a PTX version flag, and the code is right.",
+    "which is older than the ptxas CUDA version": "XLA compiles more slowly, with the same result.",
+    "The caller indicates that this is not a failure": "TensorFlow took an algorithm that needs less memory.",
+    "Delay kernel timed out": "One timing of XLA's autotuner is less exact.",
+    "Unable to initialize backend <tpu|rocm|tpu_driver>": "JAX tries every backend that it knows.",
+    "Plan failed with a cudnnException": "PyTorch tries the next cuDNN plan.",
+    "nvidia: module verification failed": "The kernel loads the module all the same.",
+    "nvidia: <loading out-of-tree module|module license NVIDIA> taints": "Every NVIDIA driver marks the kernel so.",
+    "/usr/lib/wsl/lib/libcuda.so.1 is not a symbolic link": "WSL provides copies in place of links, and they work.",
+    "Key is stored in legacy trusted.gpg keyring": "apt still accepts the key.",
+}
+XID_HARMLESS = "This Xid is a fault of the program that ran, not of the GPU or its driver."
+
+
+class Signature(NamedTuple):
+    pattern: str
+    code: Optional[Code]
+    numbered: Optional[Dict[int, Code]] = None  # where the pattern's group holds an error number
+    why_harmless: str = XID_HARMLESS
+
+
+def _signatures() -> Iterator[Signature]:
+    for (cause, weight), patterns in _PATTERNS.items():
+        yield from (Signature(pattern, Code(cause, weight)) for pattern in patterns)
+    for table in (codes.CUDA, codes.CUDNN, codes.NVML):
+        yield from (Signature(spelling, code) for code in table.values() for spelling in code.spellings)
+    ending = "<code|number|no.|> " + _NUMBER
+    for pattern, table in (
+        ("CUDA error " + ending, codes.CUDA),
+        ("CUDA failure " + ending, codes.CUDA),
+        ("CUDA runtime error " + ending, codes.CUDA),
+        ("CUDA driver error " + ending, codes.CUDA),
+        ("cudaError_t " + ending, codes.CUDA),
+        ("CUresult " + ending, codes.CUDA),
+        (
+            "cuInit{(?:\\(0?\\))?[: ]*}<returned|failed|failed with|UNKNOWN ERROR|error|err> <error|> " + ending,
+            codes.CUDA,
+        ),
+        ("cudaGetDeviceCount{(?:\\(\\))?[:. ]*}<returned|failed|failed with|> <error|> " + ending, codes.CUDA),
+        ("cuDNN <error|failure|status|returned> " + ending, codes.CUDNN),
+        ("NVML <error|return code|returned> " + ending, codes.NVML),
+        ("NVRM: Xid ({[^)]{0,60}}){:?} " + _NUMBER, codes.XID),
+    ):
+        yield Signature(pattern, None, table)
+    yield from (Signature(pattern, Code(HARMLESS), why_harmless=why) for pattern, why in _HARMLESS.items())
+
+
+SIGNATURES = list(_signatures())

@@ -1,0 +1,1 @@
+"""Which release, build, driver and cuDNN fit a host. All of it is pure functions."""

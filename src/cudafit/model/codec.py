@@ -1,0 +1,5 @@
+"""Records as JSON."""
+
+from typing import Any, Dict
+
+Json = Dict[str, Any]

@@ -1,0 +1,139 @@
+"""What the survey finds on a host."""
+
+from typing import Dict, List, NamedTuple, Optional, Sequence
+
+from .codec import Json
+
+UNPRIVILEGED = "nobody"
+
+
+class Account(NamedTuple):
+    name: str = UNPRIVILEGED
+    home: str = ""  # empty where the account has none
+    shell: str = "/bin/sh"
+    closed: bool = False  # root may not read the home, as on NFS
+
+
+class Gpu(NamedTuple):
+    name: str
+    address: str = ""  # on the PCI bus, as 0000:3b:00.0
+    device: str = ""  # PCI device id
+    capability: str = ""  # where the driver told it
+
+
+def pci_address(text: str) -> str:
+    """sysfs's spelling of an address. nvidia-smi writes a longer domain, and lspci none."""
+    parts = text.strip().lower().split(":")
+    domain = parts[0] if len(parts) > 2 else ""
+    return ":".join([domain.lstrip("0").zfill(4), *parts[-2:]])
+
+
+class Driver(NamedTuple):
+    installed: str = ""
+    loaded: str = ""
+    module: str = ""  # open or proprietary
+    origin: str = ""  # package, runfile, windows or other
+    built_for: Sequence[str] = ()  # kernel releases
+    nouveau: bool = False
+
+
+class Package(NamedTuple):
+    version: str
+    automatic: bool = False
+    held: bool = False
+    state: str = "installed"
+    depends: Sequence[Sequence[str]] = ()  # each entry lists alternatives
+    provides: Sequence[str] = ()
+    disk: int = 0
+
+
+class Source(NamedTuple):
+    file: str
+    url: str
+    keyring: str = ""  # its signed-by
+    place: int = 0  # the line or stanza of the file
+
+
+class Disk(NamedTuple):
+    mount: str
+    free: int
+
+
+class Environment(NamedTuple):
+    """One that the user already has."""
+
+    python: str
+    site: str
+    owner: str  # of `site`
+    version: str  # of the framework
+    build: Optional[Json]
+    framework: str = "tensorflow"
+    conda: str = ""  # its root, where it is a conda environment
+    exposure: str = ""  # who beside root could change its interpreter or its packages
+
+
+class Additions(NamedTuple):
+    packages: Sequence[str] = ()  # as requirements
+    files: Sequence[str] = ()
+
+
+class StackUse(NamedTuple):
+    processes: Dict[str, List[str]] = {}  # by the directory that they run from
+    foundations: Dict[str, List[str]] = {}  # by the interpreter of a user's environment: the directories that it needs
+    additions: Dict[str, Additions] = {}  # by stack
+
+
+class Host(NamedTuple):
+    system: str  # such as ubuntu:22.04
+    architecture: str = "x86_64"
+    glibc: str = ""
+    kernel: str = ""
+    kernel_compiler: str = ""  # the package of the gcc that built it
+    has_headers: bool = False
+    boot: str = ""
+    wsl: bool = False
+    container: bool = False
+    systemd: bool = False
+    secure_boot: bool = False
+    has_initramfs: bool = False
+    gpus: Sequence[Gpu] = ()
+    driver: Driver = Driver()
+    gpu_users: Sequence[str] = ()  # the jobs
+    at_desktop: Sequence[str] = ()  # the accounts that are logged in there
+    desktop_runs: bool = False  # also at the login screen
+    operator: str = ""  # the account that runs cudafit, where that is on this very machine
+    packages: Dict[str, Package] = {}
+    removed_packages: Sequence[str] = ()  # whose configuration is left
+    dpkg_interrupted: bool = False
+    apt_sources: Sequence[Source] = ()
+    cuda_link: Optional[Json] = None
+    toolkit_directories: Sequence[str] = ()
+    pythons: Dict[str, str] = {}
+    account: Account = Account()
+    login_file: Optional[Json] = None
+    environments: Dict[str, Environment] = {}
+    prefix_entries: Sequence[str] = ()
+    disks: Dict[str, Disk] = {}
+    files: Dict[str, str] = {}  # the text of those that cudafit may write, where they exist
+    intact: Sequence[str] = ()  # what the ledger records and the disk still has
+    bases: Sequence[str] = ()  # what a derivative says that it is built on
+    release: str = ""  # the system under its own name, once plan/systems.py has put its base's into `system`
+    manager: str = "apt"  # or dnf; empty where cudafit installs no packages. Also set there
+    vendor: str = ""  # Jetson or DGX OS
+    switches: int = 0  # NVSwitches
+    kernels: Sequence[str] = ()  # the releases that could be booted
+    wsl_1: bool = False
+    wsl_gpu: bool = False  # Windows shares a GPU of some make
+    has_runfile: bool = False
+    docker_runs: bool = False
+    shell_profiles: Sequence[str] = ()  # the system's snippets for fish and csh, where those are installed
+    finished: Dict[str, Sequence[str]] = {}  # the requirements that each environment of ours really got
+    missing_directories: Sequence[str] = ()  # on the way to a user's ledger
+    smi_hangs: bool = False  # under WSL, where the GPUs are known from it alone
+    exposure: str = ""  # who beside root could change a place that cudafit is to write
+    noexec: bool = False  # the prefix is mounted so
+    gone_accounts: Sequence[str] = ()  # that own an environment of the ledger's
+    environment_faults: Dict[str, List[str]] = {}  # by the environment's path
+    in_the_way: Dict[str, List[str]] = {}  # by stack: users' files where its links belong
+    loader_cache: Dict[str, List[str]] = {}  # the copies of each CUDA library, in the loader's order
+    stack_use: StackUse = StackUse()  # surveyed only for a prune or an uninstall

@@ -1,0 +1,1 @@
+"""System packages: the PackageManager interface, and what apt and dnf have in common."""

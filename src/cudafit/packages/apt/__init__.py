@@ -1,0 +1,1 @@
+"""apt and dpkg, on Debian and Ubuntu."""

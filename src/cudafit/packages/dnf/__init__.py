@@ -1,0 +1,1 @@
+"""dnf and rpm, on RHEL, Rocky and Alma."""

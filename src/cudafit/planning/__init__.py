@@ -1,0 +1,1 @@
+"""A plan while it is being made, and the questions that it may ask of the sources."""

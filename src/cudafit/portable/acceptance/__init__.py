@@ -1,0 +1,1 @@
+"""The acceptance test for a machine with a GPU, which scripts/accept runs."""

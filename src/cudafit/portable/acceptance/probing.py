@@ -1,0 +1,93 @@
+"""The checks that change nothing: the doctor, the proof, and the failures that only a GPU can show."""
+
+import inspect
+import os
+import pwd
+import sys
+import time
+from typing import Iterator, Sequence
+
+from ... import frameworks
+from ...diagnose import computations
+from ...doctor import examine
+from ...model.codec import Json
+from ...model.findings import Fault
+from ...model.host import Environment
+from ...model.request import Request
+from ...probe import runner
+from ...survey import accounts, environments
+from ...system import files
+from . import memory, proving, wrong_channels
+from .record import check, skipped
+
+# Written by scripts/update-docs, since reading matrix.yml takes PyYAML.
+MATRIX = os.path.join(os.path.dirname(__file__), "matrix.json")
+_SECONDS_FOR_PROBES = 240
+
+
+class Bench:
+    """One environment's trials, which share a limit on their time."""
+
+    def __init__(self, python: str) -> None:
+        self.python, self.matrix = python, files.read_json(MATRIX)
+        self.user = pwd.getpwuid(os.geteuid()).pw_name
+        self.deadline = time.time() + _SECONDS_FOR_PROBES
+
+    def request(self) -> Request:
+        seconds_left = max(int(self.deadline - time.time()), 1)
+        return Request([{"python": self.python}], user=self.user, probe_timeout=min(seconds_left, 90))
+
+    def doctor(self, framework: str, quick: bool = False, **variables: str) -> examine.Examination:
+        return examine.examine(self.request(), self.matrix, {**os.environ, **variables}, quick, framework)
+
+
+def _first_cause(result: Json) -> str:
+    return str(result["findings"][0]["cause"]) if result["findings"] else ""
+
+
+def _wrong_channels(bench: Bench, environment: Environment) -> Json:
+    framework, seconds = frameworks.ALL[environment.framework], bench.request().probe_timeout
+    trial = inspect.getsource(wrong_channels)
+    run = runner.start(framework, environment.python, {}, bench.user, dict(os.environ), seconds, other_main=trial)
+    findings = list(computations.findings(run))
+    result = {"status": "broken" if findings else "unproven", "findings": findings}
+    is_named = _first_cause(result) == "model-shape-mismatch" and bool(findings[0]["gpu"])
+    return check(f"a wrong number of channels in {framework.name} is blamed on the model", is_named, result, [run])
+
+
+def _held_memory(bench: Bench, framework: str, may_fill: bool) -> Json:
+    name = "the doctor sees memory that another process holds"
+    obstacle = memory.obstacle() if may_fill else "it fills a GPU's memory, which needs --yes"
+    if obstacle:
+        return skipped(name, obstacle)
+    with memory.held() as is_held:
+        if not is_held:
+            return skipped(name, "the driver gave out no memory")
+        result, runs = bench.doctor(framework)
+    return check(name, _first_cause(result) == "gpu-memory-exhausted", result, runs)
+
+
+def _of_framework(bench: Bench, environment: Environment) -> Iterator[Json]:
+    name = environment.framework
+    print(f"Probing {name} {environment.version}.", file=sys.stderr, flush=True)
+    result, runs = bench.doctor(name)
+    yield check(f"the doctor proves {name}", result["status"] == "ready", result, runs)
+    yield proving.proof(bench.request(), environment, bench.matrix)
+    result, runs = bench.doctor(name, quick=True, CUDA_VISIBLE_DEVICES="-1")
+    yield check(f"the doctor sees the GPU hidden from {name}", _first_cause(result) == "devices-hidden", result, runs)
+    yield _wrong_channels(bench, environment)
+
+
+def checks(python: str, names: Sequence[str], may_fill_memory: bool) -> Iterator[Json]:
+    """Try each of the named frameworks that an environment has."""
+    bench = Bench(python)
+    found = [environments.find(python, accounts.survey(bench.user), name)[1] for name in names]
+    present = [environment for environment in found if environment]
+    if not present:
+        raise Fault("bad-request", f"{python} has none of {', '.join(names)}.", "Name an environment that has one.")
+    if bench.user == "root" and present[0].exposure:
+        evidence = f"Root runs nothing that a user can write, and {present[0].exposure}."
+        raise Fault("bad-request", evidence, f"Run this as {present[0].owner}.")
+    for environment in present:
+        yield from _of_framework(bench, environment)
+    yield _held_memory(bench, present[0].framework, may_fill_memory)

@@ -1,0 +1,46 @@
+"""The module's parameters and the persistence mode, for a driver from anywhere."""
+
+from typing import Dict
+
+from ..model.findings import Fault, warning
+from ..model.request import Request
+from ..planning.draft import Cost, Draft
+from ..state import resume
+from ..system import paths
+
+
+def _texts(request: Request) -> Dict[str, str]:
+    texts = {}
+    if request.module_parameters:
+        texts[paths.MODULE_PARAMETERS] = f"options nvidia {' '.join(request.module_parameters)}\n"
+    if request.persistence != "auto":
+        # The daemon's own options and account differ between the sources, so its command stays.
+        texts[paths.PERSISTENCE] = (
+            f"[Service]\nExecStartPost=-/usr/bin/nvidia-smi -pm {int(request.persistence == 'on')}\n"
+        )
+    return {path: "# Written by cudafit.\n" + text for path, text in texts.items()}
+
+
+def add(draft: Draft) -> None:
+    """A setting that is no longer asked for goes with the removal step."""
+    request, host = draft.request, draft.host
+    wanted = _texts(request)
+    if wanted and (request.scope == "user" or host.wsl or not host.systemd):
+        evidence = "cudafit_module_parameters and cudafit_persistence need root, systemd and a Linux driver."
+        raise Fault("bad-request", evidence, "Leave them out for this host.")
+    draft.ledger["settings"] = sorted(wanted)
+    again = resume.was_interrupted(draft.before, "settings")
+    texts = [text for path, content in wanted.items() for text in draft.claim_file(path, content)]
+    due = sorted(wanted) if again else [text["path"] for text in texts]
+    if not due:
+        return
+    has_daemon = any(name.startswith(("nvidia-persistenced", "nvidia-compute-utils")) for name in host.packages)
+    work = {
+        "initramfs": paths.MODULE_PARAMETERS in due and host.has_initramfs,
+        "units": paths.PERSISTENCE in due,
+        "restart": paths.PERSISTENCE in due and has_daemon and host.driver.loaded == host.driver.installed != "",
+    }
+    draft.step("settings", "", due, "the driver's settings were asked for", Cost(), files=texts, **work)
+    if paths.MODULE_PARAMETERS in due and host.driver.loaded:
+        evidence = "The driver is loaded, and takes cudafit_module_parameters at the next boot."
+        draft.warn(warning("driver-change-deferred", evidence, "Reboot when it suits you."))

@@ -1,0 +1,1 @@
+"""Files, processes, downloads and the other services of the machine that cudafit runs on."""

@@ -1,0 +1,135 @@
+"""Where cudafit keeps things on a host."""
+
+import socket
+from typing import List, NamedTuple
+
+from ..model import architectures
+from ..model.codec import Json
+from ..model.request import Request
+
+STATE = "/var/lib/cudafit"
+LEDGER = STATE + "/ledger.json"
+DOWNLOADS = STATE + "/downloads"
+APT_SETTINGS = DOWNLOADS + "/apt.conf"
+DNF_SETTINGS = DOWNLOADS + "/dnf.conf"
+SETTLED = STATE + "/settled.json"
+LEASE = "/run/cudafit.lease"
+
+# apt takes the first pin that matches, so this name must sort before NVIDIA's cuda-repository-pin-600.
+PINS = "/etc/apt/preferences.d/00-cudafit"
+NOUVEAU = "/etc/modprobe.d/cudafit-nouveau.conf"
+MODULE_PARAMETERS = "/etc/modprobe.d/cudafit-parameters.conf"
+PERSISTENCE = "/etc/systemd/system/nvidia-persistenced.service.d/cudafit.conf"
+# The links that enabling these makes. A package that was torn does not take its own away.
+PERSISTENCE_ENABLED = "/etc/systemd/system/multi-user.target.wants/nvidia-persistenced.service"
+FABRIC_ENABLED = "/etc/systemd/system/multi-user.target.wants/nvidia-fabricmanager.service"
+SYSTEM_PROFILE = "/etc/profile.d/cudafit.sh"
+# The loader takes the first copy that its cache lists, so this name must sort after those of the host's own libraries.
+LOADER_SETTINGS = "/etc/ld.so.conf.d/zz-cudafit.conf"
+
+NVIDIA_KEYRING = "/usr/share/keyrings/cuda-archive-keyring.gpg"
+RPM_REPOSITORY = "/etc/yum.repos.d/cudafit-nvidia.repo"
+RPM_KEY = "/etc/pki/rpm-gpg/RPM-GPG-KEY-cudafit-nvidia"
+STREAM = "/etc/dnf/modules.d/nvidia-driver.module"
+LOCKS = "/etc/dnf/plugins/versionlock.list"
+DOCKER = "/etc/docker/daemon.json"
+UNATTENDED = "/etc/apt/apt.conf.d/52cudafit-unattended-upgrades"
+HEALTH = "/usr/local/sbin/cudafit-health"
+HEALTH_SLURM = HEALTH + "-slurm"
+HEALTH_SERVICE = "/etc/systemd/system/cudafit-health.service"
+HEALTH_TIMER = "/etc/systemd/system/cudafit-health.timer"
+HEALTH_ENABLED = "/etc/systemd/system/timers.target.wants/cudafit-health.timer"
+HEALTH_FILES = (HEALTH, HEALTH_SLURM, HEALTH_SERVICE, HEALTH_TIMER, HEALTH_ENABLED)
+CUDA_LINK = "/usr/local/cuda"
+SYSTEM_LIBRARIES = (f"/usr/lib/{architectures.own()}-linux-gnu", "/usr/lib64")
+WSL_LIBRARIES = "/usr/lib/wsl/lib"
+# In a stack's home.
+SNIPPET = "/env.sh"
+RUN = "/run"
+LOGIN_LIBRARIES = "/login"
+CUDNN_ALONE = "/cudnn"
+# In an environment's site-packages.
+HOOK = "/cudafit-preload.pth"
+# Under the prefix.
+SHELVES = ("stacks", "envs", "wheels", "conda", "pythons", "modulefiles/cudafit", "tools", "cache")
+
+
+class State(NamedTuple):
+    """The place of a ledger. A user's is under the prefix, which several nodes may share."""
+
+    directory: str = STATE
+    shared: bool = False
+
+    @property
+    def ledger(self) -> str:
+        return self.directory + "/ledger.json"
+
+    @property
+    def proof(self) -> str:
+        return self.directory + (f"/proof-{socket.gethostname()}.json" if self.shared else "/proof.json")
+
+    @property
+    def saved(self) -> str:
+        return self.directory + "/saved"
+
+    @property
+    def lock(self) -> str:
+        return self.directory + "/lock"
+
+
+def state(request: Request) -> State:
+    return State(request.prefix + "/state", True) if request.scope == "user" else State()
+
+
+def nvidia_list(repo: str, architecture: str) -> str:
+    """The source list of cuda-keyring."""
+    return f"/etc/apt/sources.list.d/cuda-{repo}-{architecture}.list"
+
+
+def toolkit(version: str) -> str:
+    return f"{CUDA_LINK}-{version}"
+
+
+def wheel(prefix: str, record: Json) -> str:
+    return f"{prefix}/wheels/{record['name']}-{record['version']}"
+
+
+def conda(prefix: str, record: Json) -> str:
+    return f"{prefix}/conda/{record['name']}-{record['version']}-{record['build']}"
+
+
+def kernels(request: Request, home: str) -> str:
+    """Where every Jupyter looks."""
+    return (home + "/.local" if request.scope == "user" else "/usr/local") + "/share/jupyter/kernels"
+
+
+def conda_python(prefix: str, version: str) -> str:
+    return f"{prefix}/pythons/{version}"
+
+
+def tools(prefix: str) -> str:
+    return f"{prefix}/tools"
+
+
+def cache(prefix: str) -> str:
+    """Scratch space, and uv's files, to which the environments' are hard links."""
+    return f"{prefix}/cache"
+
+
+def rescued(prefix: str, stack: Json) -> str:
+    """Where a user's files in a stack go instead of being deleted. In the prefix, so that nothing is copied."""
+    return f"{prefix}/saved/{stack['name']}"
+
+
+def stack_trees(prefix: str, stack: Json) -> List[str]:
+    """Every directory tree of ours that a stack needs."""
+    trees = [stack["home"], tools(prefix), cache(prefix)]
+    trees += [wheel(prefix, record) for part in ("toolkit", "cudnn") for record in stack[part]["wheels"]]
+    trees += [conda(prefix, record) for part in ("toolkit", "cudnn") for record in stack[part].get("conda", [])]
+    trees += [stack[name] for name in ("module", "kernel") if stack.get(name)]
+    environment = stack["environment"]
+    if environment["ours"]:
+        trees.append(environment["path"])
+        if environment["python"]["source"] == "conda":
+            trees.append(conda_python(prefix, environment["python"]["version"]))
+    return trees

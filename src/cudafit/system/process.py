@@ -1,0 +1,123 @@
+"""Running programs with a time limit, and doing work as another account."""
+
+import contextlib
+import json
+import os
+import pwd
+import signal
+import subprocess
+import tempfile
+from typing import Any, Callable, Dict, NamedTuple, Optional, Sequence
+
+from ..model.findings import Fault
+
+SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+_NETWORK_SETTINGS = ("http_proxy", "https_proxy", "all_proxy", "no_proxy", "ssl_cert_file", "ssl_cert_dir")
+
+
+class Result(NamedTuple):
+    status: Optional[int]  # None when the time ran out, negative for a signal
+    out: str
+    err: str
+
+    def last_words(self, lines: int = 6) -> str:
+        return " ".join(line.strip() for line in (self.err.strip() or self.out).strip().splitlines()[-lines:])
+
+
+def environment(**more: str) -> Dict[str, str]:
+    """A clean environment with English messages, which keeps the proxy and certificate settings."""
+    kept = {name: value for name, value in os.environ.items() if name.lower() in _NETWORK_SETTINGS}
+    return {**kept, "PATH": SYSTEM_PATH, "LC_ALL": "C.UTF-8", **more}
+
+
+def _become(user: Optional[str]) -> None:
+    os.umask(0o022)
+    if user is not None:
+        account = pwd.getpwnam(user)
+        if account.pw_uid != os.geteuid():
+            os.initgroups(user, account.pw_gid)
+            os.setgid(account.pw_gid)
+            os.setuid(account.pw_uid)
+
+
+def _enter(user: Optional[str], directory: str) -> None:
+    """As the account, which may enter a home that root may not. Like login, it falls back to the root directory."""
+    _become(user)
+    with contextlib.suppress(OSError):
+        os.chdir(directory)
+
+
+def run(
+    command: Sequence[str],
+    timeout: Optional[float] = 60,
+    env: Optional[Dict[str, str]] = None,
+    user: Optional[str] = None,
+    cwd: str = "/",
+) -> Result:
+    """Run a program in a session of its own. Output goes to files, since a child that lingers would hold a pipe."""
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        try:
+            child = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=err,
+                env=environment() if env is None else env,
+                cwd="/",
+                start_new_session=True,
+                preexec_fn=lambda: _enter(user, cwd),
+            )
+        except OSError as error:
+            return Result(127, "", f"{command[0]}: {error.strerror}")
+        status = None
+        try:
+            status = child.wait(timeout)
+        except subprocess.TimeoutExpired:
+            # A process stuck in the GPU driver does not die, so the wait for it has a limit too.
+            with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+                os.killpg(child.pid, signal.SIGKILL)
+                child.wait(5)
+        out.seek(0)
+        err.seek(0)
+        return Result(status, out.read().decode("utf-8", "replace"), err.read().decode("utf-8", "replace"))
+
+
+def exists(user: str) -> bool:
+    try:
+        pwd.getpwnam(user)
+    except KeyError:
+        return False
+    return True
+
+
+def read_as(owner: str, look: Callable[[], Any]) -> Any:
+    """Root reads an account's files as that account. Anyone else reads what they may."""
+    return as_user(owner, look) if os.geteuid() == 0 and owner != "root" and exists(owner) else look()
+
+
+def as_user(user: str, work: Callable[[], Any]) -> Any:
+    """Call a function with an account's rights alone, so that links in its directories cannot steer root."""
+    reader, writer = os.pipe()
+    child = os.fork()
+    if child == 0:
+        try:
+            try:
+                _become(user)
+                answer = {"value": work()}
+            except Fault as fault:
+                answer = {"fault": fault.finding()}
+            except Exception as error:
+                answer = {"error": str(error)}
+            with os.fdopen(writer, "w") as pipe:
+                json.dump(answer, pipe)
+        finally:
+            os._exit(0)
+    os.close(writer)
+    with os.fdopen(reader) as pipe:
+        answer = json.loads(pipe.read() or '{"error": "the process was killed"}')
+    os.waitpid(child, 0)
+    if "fault" in answer:
+        raise Fault.of(answer["fault"])
+    if "error" in answer:
+        raise Fault("step-failed", f"Working as {user} failed: {answer['error']}.", f"Check what {user} may access.")
+    return answer["value"]

@@ -1,0 +1,108 @@
+"""uv and micromamba, each at one version with a known checksum. scripts/provision uses them too."""
+
+import io
+import os
+import tarfile
+import zipfile
+from typing import IO, Optional, Sequence, cast
+
+from ..model import architectures
+from ..model.findings import Fault
+from . import download, files, network, process, pypi
+
+UV_VERSION = "0.13.15"
+UV_SHA256 = {
+    "x86_64": "58264a947daa2a6da71cd7d63542c0cb3369e70aec905fa13d936d7c67c93b28",
+    "aarch64": "90cdd39dec3db716a6cfcc3b90747c380c47ec5b5996f3c68df472f58ec34e77",
+}
+MICROMAMBA_VERSION = "2.9.0"
+MICROMAMBA_SHA256 = {
+    "x86_64": "8761c382127e6363bd9e0a2451aa3ef90d071a79133f736e2f759a3bf13040dd",
+    "aarch64": "e705ffeed90ce0659eb546e4b1e1028c9eaf0bc9cc854867b19ac5ce0ba5852f",
+}
+
+
+def micromamba_file(architecture: str) -> str:
+    """Its place in the channel."""
+    return f"{architectures.ALL[architecture].conda}/micromamba-{MICROMAMBA_VERSION}-0.tar.bz2"
+
+
+def uv(directory: str, index_url: str, at_hand: bytes = b"") -> str:
+    """The path of uv, fetched if need be. `at_hand` is its wheel, where that has been fetched and checked."""
+    path = f"{directory}/uv-{UV_VERSION}"
+    if not os.path.exists(path):
+        body = io.BytesIO(at_hand)
+        if not at_hand:
+            pypi.save(index_url, "uv", UV_VERSION, UV_SHA256[architectures.own()], body)
+        with zipfile.ZipFile(body) as archive:
+            os.makedirs(directory, exist_ok=True)
+            files.write(path, archive.read(f"uv-{UV_VERSION}.data/scripts/uv"), 0o755)
+    return path
+
+
+def micromamba(directory: str, conda_url: str, at_hand: bytes = b"") -> str:
+    path = f"{directory}/micromamba-{MICROMAMBA_VERSION}"
+    if not os.path.exists(path):
+        body, own = io.BytesIO(at_hand), architectures.own()
+        if not at_hand:
+            download.save(f"{conda_url}/{micromamba_file(own)}", "cudafit_conda_url", body, MICROMAMBA_SHA256[own])
+        with tarfile.open(fileobj=body) as archive:
+            program = cast(IO[bytes], archive.extractfile("bin/micromamba"))  # the checksum fixes the content
+            os.makedirs(directory, exist_ok=True)
+            files.write(path, program.read(), 0o755)
+    return path
+
+
+def succeed(what: str, result: process.Result) -> str:
+    if result.status != 0:
+        raise Fault("step-failed", f"{what} failed: {result.last_words(12)}", "Remove that cause, and run again.")
+    return result.out
+
+
+def run_uv(program: str, arguments: Sequence[str], index_url: str, cache: str, user: Optional[str] = None) -> None:
+    """Run uv with no settings but ours and the system's certificates."""
+    settings = process.environment(
+        HOME=cache,
+        UV_CACHE_DIR=cache,
+        UV_DEFAULT_INDEX=index_url,
+        UV_NO_CONFIG="1",
+        UV_SYSTEM_CERTS="1",
+        UV_PYTHON_DOWNLOADS="never",
+        UV_HTTP_TIMEOUT=str(3 * network.timeout()),
+    )
+    succeed("uv " + " ".join(arguments[:2]), process.run([program, "--quiet", *arguments], None, settings, user))
+
+
+def prefer_wheels(
+    program: str,
+    arguments: Sequence[str],
+    wanted: Sequence[str],
+    index_url: str,
+    cache: str,
+    user: Optional[str] = None,
+) -> None:
+    """uv alone would compile the newest numpy or h5py where that has no wheel for an old glibc."""
+    try:
+        run_uv(program, [*arguments, "--only-binary", ":all:", "--", *wanted], index_url, cache, user)
+    except Fault as fault:
+        if "No solution found" not in fault.evidence and "wheel" not in fault.evidence:
+            raise
+        run_uv(program, [*arguments, "--", *wanted], index_url, cache, user)
+
+
+def run_micromamba(arguments: Sequence[str], conda_url: str, directory: str, cache: str, **variables: str) -> str:
+    os.makedirs(cache, exist_ok=True)
+    command = [micromamba(directory, conda_url), *arguments, "--yes", "--quiet", "--no-rc", "--override-channels"]
+    command += ["--channel", conda_url, *(["--ssl-verify", network.bundle()] if network.bundle() else [])]
+    settings = process.environment(HOME=cache, MAMBA_ROOT_PREFIX=cache, **variables)
+    return succeed(f"Getting {arguments[-1]} from {conda_url}", process.run(command, None, settings))
+
+
+def conda_python(path: str, version: str, conda_url: str, directory: str, cache: str) -> str:
+    """The interpreter of a Python from conda-forge, installed at `path` if need be."""
+    done = path + "/.cudafit-complete"
+    if not (os.path.exists(done) and os.path.exists(path + "/bin/python")):
+        files.remove(path)
+        run_micromamba(["create", "--prefix", path, f"python={version}"], conda_url, directory, cache)
+        files.write(done, "")
+    return path + "/bin/python"

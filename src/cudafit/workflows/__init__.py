@@ -1,0 +1,1 @@
+"""What each Ansible module calls: survey the host, then plan or act."""
