@@ -6,7 +6,7 @@ import time
 
 from cudafit.model.request import Request
 from cudafit.packages.apt import keyring
-from cudafit.packages.repository import list_line
+from cudafit.packages.apt.pins import list_line
 from cudafit.system import tools
 from tests.support.hosts import STATE, Host
 from tests.support.mirror import REPOSITORY, ROOT, Server

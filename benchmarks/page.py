@@ -11,7 +11,6 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from cudafit.controller.report import store
 from tests.support import fleet
 
 _PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
@@ -22,7 +21,7 @@ def main(picture: str) -> None:
         page = playwright.chromium.launch(executable_path="/usr/bin/chromium").new_page()
         hosts = fleet.hosts(48 if picture else 1000)
         steps: dict[str, Callable[[], object]] = {
-            "making": lambda: store.save(Path(directory), hosts),
+            "making": lambda: fleet.save(Path(directory), hosts),
             "loading": lambda: page.goto(f"file://{directory}/report.html"),
             "filtering": lambda: page.fill("#filter", "broken"),
             "clearing the filter": lambda: page.fill("#filter", ""),

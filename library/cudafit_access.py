@@ -21,6 +21,7 @@ options:
     required: true
   request:
     description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
     required: true
   proxy:
@@ -42,8 +43,7 @@ RETURN = """
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import access
-from ..module_utils.cudafit.model.codec import Json
-from ..module_utils.cudafit.workflows.module import proxy_of, request_of, serve
+from ..module_utils.cudafit.workflows.module import Changed, proxy_of, request_of, serve
 
 
 def main() -> None:
@@ -54,10 +54,10 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Changed:
         if not module.check_mode:
             access.prepare(request_of(module), module.params["manager"], proxy_of(module))
-        return {"changed": False}
+        return Changed(False)
 
     serve(module, work)
 

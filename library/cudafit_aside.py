@@ -34,8 +34,9 @@ RETURN = """
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import aside
-from ..module_utils.cudafit.model.codec import Json
-from ..module_utils.cudafit.workflows.module import serve
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.ledger import Move
+from ..module_utils.cudafit.workflows.module import Changed, serve
 
 
 def main() -> None:
@@ -44,11 +45,11 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
-        due = [move for move in module.params["moves"] if aside.is_due(move)]
+    def work() -> Changed:
+        due = [move for move in codec.load_list(Move, module.params["moves"]) if aside.is_due(move)]
         for move in [] if module.check_mode else due:
             aside.put_aside(move)
-        return {"changed": bool(due)}
+        return Changed(bool(due))
 
     serve(module, work)
 

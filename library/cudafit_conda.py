@@ -21,6 +21,7 @@ options:
     required: true
   request:
     description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
     required: true
   proxy:
@@ -45,8 +46,9 @@ installed:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import conda
-from ..module_utils.cudafit.model.codec import Json
-from ..module_utils.cudafit.workflows.module import request_of, serve
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.stack import CondaFile
+from ..module_utils.cudafit.workflows.module import Installed, request_of, serve
 
 
 def main() -> None:
@@ -57,12 +59,12 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Installed:
         request = request_of(module)
-        missing = conda.missing(request.prefix, module.params["packages"])
+        missing = conda.missing(request.prefix, codec.load_list(CondaFile, module.params["packages"]))
         if missing and not module.check_mode:
             conda.install(request.prefix, missing, request.conda_url)
-        return {"changed": bool(missing), "installed": [package["name"] for package in missing]}
+        return Installed(bool(missing), [package.name for package in missing])
 
     serve(module, work, in_turn=True)
 

@@ -33,9 +33,10 @@ RETURN = """
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import cuda_link
-from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.host import CudaLink
 from ..module_utils.cudafit.survey import host
-from ..module_utils.cudafit.workflows.module import serve
+from ..module_utils.cudafit.workflows.module import Changed, serve
 
 
 def main() -> None:
@@ -44,11 +45,12 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
-        moved = cuda_link.has_moved(module.params["before"], host.cuda_link())
+    def work() -> Changed:
+        before = codec.load(CudaLink, module.params["before"])
+        moved = cuda_link.has_moved(before, host.cuda_link())
         if moved and not module.check_mode:
-            cuda_link.point(module.params["before"])
-        return {"changed": moved}
+            cuda_link.point(before)
+        return Changed(moved)
 
     serve(module, work)
 

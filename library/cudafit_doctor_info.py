@@ -17,6 +17,7 @@ attributes:
 options:
   request:
     description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
     required: true
   matrix:
@@ -52,7 +53,8 @@ environments:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit import frameworks
+from ..module_utils.cudafit.model.report import Result
 from ..module_utils.cudafit.workflows import repair
 from ..module_utils.cudafit.workflows.module import request_of, serve
 
@@ -65,10 +67,10 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Result:
         given = module.params
         ask = repair.outcome if given["repaired"] else repair.examination
-        return ask(request_of(module), given["matrix"])
+        return ask(request_of(module), frameworks.matrix_of(given["matrix"]))
 
     serve(module, work)
 

@@ -26,7 +26,8 @@ options:
     type: path
     required: true
   request:
-    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
   proxy:
     description: The proxy for downloads, with its password.
@@ -47,9 +48,8 @@ RETURN = """
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.model.codec import Json
 from ..module_utils.cudafit.system import download
-from ..module_utils.cudafit.workflows.module import serve
+from ..module_utils.cudafit.workflows.module import Changed, serve
 
 
 def main() -> None:
@@ -62,11 +62,11 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Changed:
         url, path, sha256 = (module.params[name] for name in ("url", "path", "sha256"))
         if module.check_mode:
-            return {"changed": not download.is_there(path, sha256)}
-        return {"changed": download.ensure(url, "cudafit_repo_url", path, sha256)}
+            return Changed(not download.is_there(path, sha256))
+        return Changed(download.ensure(url, "cudafit_repo_url", path, sha256))
 
     serve(module, work)
 

@@ -35,10 +35,11 @@ RETURN = """
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.model import codec
 from ..module_utils.cudafit.packages.apt import dpkg
-from ..module_utils.cudafit.state import lease
-from ..module_utils.cudafit.workflows.module import serve
+from ..module_utils.cudafit.state import lease, ledger_store
+from ..module_utils.cudafit.state.lease import RunId
+from ..module_utils.cudafit.workflows.module import Changed, serve
 
 
 def main() -> None:
@@ -48,11 +49,11 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Changed:
         if not module.check_mode:
-            with lease.held(module.params["run"], module.params["dead"]):
-                dpkg.finish()
-        return {"changed": True}
+            with lease.held(codec.load(RunId, module.params["run"]), codec.load_optional(RunId, module.params["dead"])):
+                dpkg.finish(ledger_store.load())
+        return Changed(True)
 
     serve(module, work)
 

@@ -21,6 +21,7 @@ options:
     required: true
   request:
     description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
     required: true
   deadline:
@@ -64,7 +65,8 @@ entry:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.report import Result
 from ..module_utils.cudafit.workflows import drain
 from ..module_utils.cudafit.workflows.module import request_of, serve
 
@@ -79,10 +81,12 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> object:
         given = module.params
         state = "look" if module.check_mode else given["state"]
-        return drain.serve(request_of(module), state, given["deadline"], given["reason"], given["entry"])
+        return drain.serve(
+            request_of(module), state, given["deadline"], given["reason"], codec.load_optional(Result, given["entry"])
+        )
 
     serve(module, work)
 

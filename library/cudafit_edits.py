@@ -41,8 +41,7 @@ RETURN = """
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import edits
-from ..module_utils.cudafit.model.codec import Json
-from ..module_utils.cudafit.workflows.module import serve
+from ..module_utils.cudafit.workflows.module import Changed, serve
 
 
 def main() -> None:
@@ -53,11 +52,11 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Changed:
         given, check = module.params, module.check_mode
         added = given["docker"] and edits.add_runtime(check)
         locked = given["locks"] is not None and edits.set_locks(given["locks"], check)
-        return {"changed": edits.undo(given["undo"], check) or added or locked}
+        return Changed(edits.undo(given["undo"], check) or added or locked)
 
     serve(module, work)
 

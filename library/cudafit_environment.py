@@ -32,7 +32,8 @@ options:
     type: str
     required: true
   request:
-    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
   proxy:
     description: The proxy for downloads, with its password.
@@ -59,7 +60,9 @@ notes:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import environment
+from ..module_utils.cudafit.model import codec
 from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.model.stack import Stack
 from ..module_utils.cudafit.survey import drift
 from ..module_utils.cudafit.workflows.module import serve, state_of
 
@@ -77,12 +80,16 @@ def main() -> None:
 
     def work() -> Json:
         given = module.params
-        due = [stack for stack in given["stacks"] if drift.environment_faults(stack, state_of(module))]
+        due = [
+            stack
+            for stack in codec.load_list(Stack, given["stacks"])
+            if drift.environment_faults(stack, state_of(module))
+        ]
         notes = []
         for stack in [] if module.check_mode else due:
             changes = environment.install(given["prefix"], stack, given["index_url"], given["conda_url"])
             if changes:
-                notes.append(f"In {stack['name']}, {', '.join(changes)}.")
+                notes.append(f"In {stack.name}, {', '.join(changes)}.")
         return {"changed": bool(due), "notes": notes}
 
     serve(module, work, in_turn=True)

@@ -33,8 +33,9 @@ RETURN = """
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.health import program
-from ..module_utils.cudafit.model.codec import Json
-from ..module_utils.cudafit.workflows.module import serve
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.plan import HealthSettings
+from ..module_utils.cudafit.workflows.module import Changed, serve
 
 
 def main() -> None:
@@ -43,8 +44,8 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
-        return {"changed": program.ensure(module.params["settings"], module.check_mode)}
+    def work() -> Changed:
+        return Changed(program.ensure(codec.load(HealthSettings, module.params["settings"]), module.check_mode))
 
     serve(module, work)
 

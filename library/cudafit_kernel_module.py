@@ -47,7 +47,6 @@ persistence:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import kernel
-from ..module_utils.cudafit.model.codec import Json
 from ..module_utils.cudafit.workflows.module import serve
 
 
@@ -58,7 +57,7 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> kernel.Activation:
         return kernel.activate(module.params["load"], module.params["end_sessions"], module.check_mode)
 
     serve(module, work)

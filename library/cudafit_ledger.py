@@ -38,7 +38,8 @@ options:
     type: bool
     default: true
   request:
-    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
 """
 
@@ -57,9 +58,11 @@ RETURN = """
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.model.codec import Json
-from ..module_utils.cudafit.state import ledger_store
-from ..module_utils.cudafit.workflows.module import serve, state_of
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.ledger import Ledger
+from ..module_utils.cudafit.state import runs
+from ..module_utils.cudafit.state.lease import RunId
+from ..module_utils.cudafit.workflows.module import Changed, serve, state_of
 
 
 def main() -> None:
@@ -74,15 +77,18 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Changed:
         given = module.params
+        intent = codec.load_optional(Ledger, given["intent"])
         if not module.check_mode and state_of(module).shared:
-            ledger_store.open_shared(state_of(module), given["based_on"], given["intent"])
+            runs.open_shared(state_of(module), given["based_on"], intent)
         elif not module.check_mode and given["state"] == "open":
-            ledger_store.open_run(given["run"], given["dead"], given["based_on"], given["intent"])
+            runs.open_run(
+                codec.load(RunId, given["run"]), codec.load_optional(RunId, given["dead"]), given["based_on"], intent
+            )
         elif not module.check_mode:
-            ledger_store.close_run(given["run"], given["finished"])
-        return {"changed": bool(given["intent"])}
+            runs.close_run(codec.load(RunId, given["run"]), given["finished"])
+        return Changed(bool(given["intent"]))
 
     serve(module, work, in_turn=bool(module.params["intent"]))
 

@@ -25,7 +25,8 @@ options:
     type: path
     required: true
   request:
-    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
 """
 
@@ -43,8 +44,9 @@ RETURN = """
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import links
-from ..module_utils.cudafit.model.codec import Json
-from ..module_utils.cudafit.workflows.module import serve
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.stack import Stack
+from ..module_utils.cudafit.workflows.module import Changed, serve
 
 
 def main() -> None:
@@ -55,9 +57,12 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
-        changed = [links.ensure(module.params["prefix"], stack, module.check_mode) for stack in module.params["stacks"]]
-        return {"changed": any(changed)}
+    def work() -> Changed:
+        changed = [
+            links.ensure(module.params["prefix"], stack, module.check_mode)
+            for stack in codec.load_list(Stack, module.params["stacks"])
+        ]
+        return Changed(any(changed))
 
     serve(module, work, in_turn=True)
 

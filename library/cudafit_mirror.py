@@ -18,10 +18,11 @@ attributes:
 options:
   request:
     description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
     required: true
   matrix:
-    description: The version matrix.
+    description: The version matrix. The action plugin supplies it.
     type: dict
     required: true
   mark:
@@ -59,7 +60,11 @@ result:
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils.cudafit import frameworks
+from ..module_utils.cudafit.model import codec
 from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.model.mirror import Fetched
+from ..module_utils.cudafit.model.offers import LocalRepoFile
 from ..module_utils.cudafit.workflows import mirror
 from ..module_utils.cudafit.workflows.module import request_of, serve
 
@@ -76,7 +81,14 @@ def main() -> None:
 
     def work() -> Json:
         given = module.params
-        return mirror.needs(request_of(module), given["matrix"], given["mark"], given["fetched"], given["local_repo"])
+        fetched = {source: codec.load(Fetched, answer) for source, answer in given["fetched"].items()}
+        return mirror.needs(
+            request_of(module),
+            frameworks.matrix_of(given["matrix"]),
+            given["mark"],
+            fetched,
+            codec.load_optional(LocalRepoFile, given["local_repo"]),
+        )
 
     serve(module, work)
 

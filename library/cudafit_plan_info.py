@@ -17,11 +17,12 @@ attributes:
     support: full
 options:
   request:
-    description: The checked variables, named without their prefix.
+    description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
     required: true
   matrix:
-    description: The version matrix.
+    description: The version matrix. The action plugin supplies it.
     type: dict
     required: true
   local_repo:
@@ -52,6 +53,14 @@ EXAMPLES = """
 """
 
 RETURN = """
+order:
+  description: The components, in the order in which their roles run.
+  returned: success
+  type: list
+after_proof:
+  description: What the run still does after the proof, by its status.
+  returned: success
+  type: dict
 driver:
   description: Whether the driver is installed, kept or skipped, and which ones fit.
   returned: unless refused
@@ -84,7 +93,10 @@ result:
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils.cudafit import frameworks
+from ..module_utils.cudafit.model import codec
 from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.model.offers import LocalRepoFile
 from ..module_utils.cudafit.workflows import install
 from ..module_utils.cudafit.workflows.module import request_of
 from ..module_utils.cudafit.workflows.preflight import serve_plan
@@ -105,7 +117,13 @@ def main() -> None:
     def work() -> Json:
         given = module.params
         key = "" if module.check_mode else given["key"] or ""
-        return install.install_plan(request_of(module), given["matrix"], given["local_repo"], key, given["local"])
+        return install.install_plan(
+            request_of(module),
+            frameworks.matrix_of(given["matrix"]),
+            codec.load_optional(LocalRepoFile, given["local_repo"]),
+            key,
+            given["local"],
+        )
 
     serve_plan(module, work)
 

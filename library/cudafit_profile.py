@@ -40,7 +40,8 @@ options:
     description: The C(path) of a login file that is to source the snippet, and the C(user) who owns it.
     type: dict
   request:
-    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
 """
 
@@ -59,7 +60,8 @@ RETURN = """
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.host import LoginFile
 from ..module_utils.cudafit.stack import profile
 from ..module_utils.cudafit.workflows.module import serve
 
@@ -76,11 +78,11 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> profile.Written:
         given = module.params
-        settings = {name: given[name] for name in ("cuda_home", "programs", "libraries", "memory_growth")}
-        text = profile.text_for(given["path"], **settings)
-        return profile.ensure(given["path"], text, given["login"], module.check_mode)
+        settings = codec.load(profile.Settings, given)
+        text = profile.text_for(given["path"], settings)
+        return profile.ensure(given["path"], text, codec.load_optional(LoginFile, given["login"]), module.check_mode)
 
     serve(module, work, in_turn=True)
 

@@ -30,11 +30,17 @@ options:
     description: Whether the health check stays beside them.
     type: bool
     default: true
+  drop:
+    description: The other components that go beside them.
+    type: list
+    elements: str
+    default: []
   status:
     description: The status of the proof of the stacks in O(keep). Unless it passed, the other stacks stay too.
     type: str
   request:
-    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
   local:
     description: Whether Ansible runs on this very host. It then cannot reboot it, and the desktop session of whoever
@@ -83,6 +89,7 @@ def main() -> None:
         "thorough": {"type": "bool", "default": True},
         "containers": {"type": "bool", "default": True},
         "health": {"type": "bool", "default": True},
+        "drop": {"type": "list", "elements": "str", "default": []},
         "status": {"type": "str"},
         "request": {"type": "dict"},
         "local": {"type": "bool", "default": False},
@@ -91,8 +98,10 @@ def main() -> None:
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
-        names = ("keep", "thorough", "containers", "health", "status", "local")
-        return uninstall.removal_plan(request_of(module), **{name: module.params[name] for name in names})
+        given = module.params
+        drop = given["drop"] + [name for name in ("containers", "health") if not given[name]]
+        pruning = None if given["keep"] is None else uninstall.Pruning(given["keep"], drop, given["status"])
+        return uninstall.removal_plan(request_of(module), pruning, given["thorough"], given["local"])
 
     serve_plan(module, work)
 

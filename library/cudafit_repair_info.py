@@ -16,6 +16,7 @@ attributes:
 options:
   request:
     description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
     required: true
   matrix:
@@ -58,6 +59,7 @@ ledger:
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils.cudafit import frameworks
 from ..module_utils.cudafit.model.codec import Json
 from ..module_utils.cudafit.workflows import repair
 from ..module_utils.cudafit.workflows.module import request_of
@@ -75,7 +77,11 @@ def main() -> None:
     module = AnsibleModule(options, supports_check_mode=True)
 
     def work() -> Json:
-        request, matrix, after = request_of(module), module.params["matrix"], module.params["after"]
+        request, matrix, after = (
+            request_of(module),
+            frameworks.matrix_of(module.params["matrix"]),
+            module.params["after"],
+        )
         if after:
             return repair.second_stage(request, matrix, after["keyring"], after["kernel"])
         return repair.first_stage(request, matrix)

@@ -28,6 +28,14 @@ options:
     description: Whether the node was sound and is unchanged, so that it may be resumed without a proof.
     type: bool
     default: false
+  was_sound:
+    description: Whether the node was sound before its drain. It then counts as untouched unless a step has run.
+    type: bool
+    default: false
+  may_go_back:
+    description: Whether a node that is broken is to get its previous versions.
+    type: bool
+    default: true
 """
 
 EXAMPLES = """
@@ -43,6 +51,10 @@ serial:
   type: list
 outcome:
   description: Why the rollout ends, or null.
+  returned: for gate
+  type: dict
+turns:
+  description: For each node of the batch that takes a turn, whether it C(drains) and C(releases), and its C(hindrance).
   returned: for gate
   type: dict
 entry:

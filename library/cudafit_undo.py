@@ -23,7 +23,8 @@ options:
     type: bool
     default: true
   request:
-    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
 """
 
@@ -40,9 +41,10 @@ RETURN = """
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import undo
-from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.plan import Removal
 from ..module_utils.cudafit.state import scope
-from ..module_utils.cudafit.workflows.module import serve, state_of
+from ..module_utils.cudafit.workflows.module import Changed, serve, state_of
 
 
 def main() -> None:
@@ -53,13 +55,13 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Changed:
         if not module.check_mode:
-            removal, state = module.params["removal"], state_of(module)
+            removal, state = codec.load(Removal, module.params["removal"]), state_of(module)
             # Whichever node comes last finds the prefix empty.
-            with scope.turn(state, removal.get("directories", [])):
+            with scope.turn(state, removal.directories):
                 (undo.undo if module.params["forget"] else undo.restore_files)(removal, state)
-        return {"changed": True}
+        return Changed(True)
 
     serve(module, work)
 

@@ -19,6 +19,7 @@ attributes:
 options:
   request:
     description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
     required: true
   stacks:
@@ -56,7 +57,10 @@ findings:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.cudafit.model.codec import Json
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.report import Result
+from ..module_utils.cudafit.model.stack import Stack
+from ..module_utils.cudafit.model.words import Status
 from ..module_utils.cudafit.probe import proof
 from ..module_utils.cudafit.state import ledger_store
 from ..module_utils.cudafit.workflows.module import request_of, serve, state_of
@@ -70,12 +74,12 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Result:
         given = module.params
         if module.check_mode:
-            return {"status": "planned", "stacks": [], "findings": []}
-        driver = ledger_store.load(state_of(module).ledger)["driver"]
-        return proof.prove(request_of(module), given["stacks"], driver, given["deferred"])
+            return Result(Status.PLANNED, stacks=[])
+        driver = ledger_store.load(state_of(module).ledger).driver
+        return proof.prove(request_of(module), codec.load_list(Stack, given["stacks"]), driver, given["deferred"])
 
     serve(module, work)
 

@@ -28,7 +28,8 @@ options:
     type: str
     required: true
   request:
-    description: The checked variables, named without their prefix. Without it, their defaults hold.
+    description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
+      Those that are left out have their defaults.
     type: dict
   proxy:
     description: The proxy for downloads, with its password.
@@ -53,8 +54,9 @@ installed:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.cudafit.apply import wheels
-from ..module_utils.cudafit.model.codec import Json
-from ..module_utils.cudafit.workflows.module import serve
+from ..module_utils.cudafit.model import codec
+from ..module_utils.cudafit.model.stack import WheelFile
+from ..module_utils.cudafit.workflows.module import Installed, serve
 
 
 def main() -> None:
@@ -67,12 +69,12 @@ def main() -> None:
     }
     module = AnsibleModule(options, supports_check_mode=True)
 
-    def work() -> Json:
+    def work() -> Installed:
         given = module.params
-        missing = wheels.missing(given["prefix"], given["wheels"])
+        missing = wheels.missing(given["prefix"], codec.load_list(WheelFile, given["wheels"]))
         if missing and not module.check_mode:
             wheels.install(given["prefix"], missing, given["index_url"])
-        return {"changed": bool(missing), "installed": [wheel["name"] for wheel in missing]}
+        return Installed(bool(missing), [wheel.name for wheel in missing])
 
     serve(module, work, in_turn=True)
 

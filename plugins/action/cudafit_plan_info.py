@@ -7,7 +7,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
 from cudafit.controller import matrix, variables
-from cudafit.controller.survey_action import SurveyAction, plain
+from cudafit.controller.registered import plain
+from cudafit.controller.survey_action import SurveyAction
 from cudafit.model.codec import Json
 from cudafit.model.request import Request
 from cudafit.system import files, paths

@@ -7,12 +7,12 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
 from ansible.plugins.action import ActionBase
 
-from cudafit.controller import results, rollout
+from cudafit.controller import registered, results, rollout
 from cudafit.controller.report import entry, store
-from cudafit.controller.survey_action import plain
 from cudafit.model.codec import Json
-from cudafit.model.findings import FAILING
+from cudafit.model.report import Agenda, Result
 from cudafit.model.request import Request
+from cudafit.model.words import FAILING
 from cudafit.portable import text
 
 
@@ -27,30 +27,35 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         )[1]
         named = self._templar.template(task_vars.get("cudafit_report_dir")) or Request().report_dir
         directory = Path(str(named)).expanduser()
-        active = set(task_vars["ansible_play_hosts"])
-        hosts = {str(name): task_vars["hostvars"][name] for name in task_vars["ansible_play_hosts_all"]}
-        surveyed = {name: known for name, known in hosts.items() if "__cudafit_plan" in known}
-
+        hosts = {name: host for name, host in registered.of_play(task_vars).items() if host.has("__cudafit_plan")}
         if options["stage"] == "plan":
             batch = set(task_vars["ansible_play_batch"])
-            plans = {name: known["__cudafit_plan"] for name, known in surveyed.items() if name in batch}
-            due = {name: plain(plan) for name, plan in plans.items() if plan["due"]}
-            starting = {name: plan for name, plan in due.items() if plan["steps"]}
-            for block in [] if task_vars.get("__cudafit_plan_shown") else text.plans(starting):
-                self._display.display(block)
-            if due:
-                store.save(directory, {name: entry.of_host(plan, entry.unfinished()) for name, plan in due.items()})
+            due = {
+                name: host.agenda()
+                for name, host in hosts.items()
+                if name in batch and host.value("__cudafit_plan", "due")
+            }
+            self._announce(directory, due, is_shown=bool(task_vars.get("__cudafit_plan_shown")))
             return {"failing": {}}
-
         if options["stage"] == "verdicts":
             # Between batches, for those that have one and those that were lost in their turn.
-            verdicts = [name for name, known in surveyed.items() if "__cudafit_verdict" in known]
-            store.save(directory, {name: results.entry_of(hosts[name], False) for name in verdicts})
+            runs = {name: host.run() for name, host in hosts.items() if host.has("__cudafit_verdict")}
+            store.save(directory, {name: results.entry_of(run, is_active=False) for name, run in runs.items()})
             return {"failing": {}}
+        active = set(task_vars["ansible_play_hosts"])
+        entries = {name: results.entry_of(host.run(), name in active) for name, host in hosts.items()}
+        return {"path": str(self._report(directory, entries)), "failing": rollout.failing(entries)}
 
-        entries = {name: results.entry_of(known, name in active) for name, known in surveyed.items()}
+    def _announce(self, directory: Path, due: dict[str, Agenda], is_shown: bool) -> None:
+        if not is_shown:
+            for block in text.plans({name: agenda for name, agenda in due.items() if agenda.steps}):
+                self._display.display(block)
+        if due:
+            store.save(directory, {name: entry.of_host(agenda, entry.unfinished()) for name, agenda in due.items()})
+
+    def _report(self, directory: Path, entries: dict[str, Result]) -> Path:
         for status, block in text.fleet(entries):
             self._display.display(block, color="red" if status in FAILING else None)
         path = store.save(directory, entries)
         self._display.display(f"Report: {path} and {path.with_suffix('.html')}")
-        return {"failing": rollout.failing(entries), "path": str(path)}
+        return path

@@ -1,5 +1,5 @@
 ---
-# Written by scripts/update-gpu-models: the GPUs and chips of each compute capability, as plan/gpu_names.py spells them.
+# Written by scripts/update-gpu-models: the GPUs and chips of each compute capability, as fit/gpu_names.py spells them.
 # The names are from the PCI ID Repository (pci-ids.ucw.cz), version 2026.08.22, under the 3-clause BSD licence.
 chips:
   "2.0": >-

@@ -48,7 +48,7 @@ def host(new_host):
 @pytest.mark.parametrize("system", ["centos:7", "ubuntu:18.04"])
 def test_the_newest_release_for_an_old_glibc_has_real_wheels_for_it(tmp_path, system):
     """The test hosts have a later glibc, so uv resolves for the real one instead."""
-    resolver, glibc = Resolver(str(tmp_path), Request().index_url, ""), planning.MATRIX["systems"][system]["glibc"]
+    resolver, glibc = Resolver(str(tmp_path), Request().index_url, ""), planning.MATRIX.systems[system].glibc
     for stack in planning.plan(planning.host(system=system, pythons={}), "tensorflow", "torch", "jax", source="wheels")[
         "verify"
     ]:

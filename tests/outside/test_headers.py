@@ -17,7 +17,7 @@ from cudafit.portable.acceptance import hold_memory
 from cudafit.survey import activity
 from cudafit.system import download, pypi
 from tests.support.hosts import CHECKOUT
-from tests.support.planning import MATRIX
+from tests.support.planning import ROWS
 
 LIBRARIES = ("cublas", "cufft", "curand", "cusolver", "cusparse")
 INCLUDES = ("fcntl", "link", "stddef", "stdio", "cuda", "cuda_runtime_api", "nvml", "cudnn", "cublas_v2", "cufft")
@@ -41,7 +41,7 @@ def fetch_headers(project, version, into):
 
 @pytest.fixture(scope="module", params=["2.16.1", "2.22.0"], ids=["cuDNN 8", "cuDNN 9"])
 def headers(request, tmp_path_factory):
-    directory, row = tmp_path_factory.mktemp("headers"), MATRIX["tensorflow"][request.param]
+    directory, row = tmp_path_factory.mktemp("headers"), ROWS["tensorflow"][request.param]
     for project, version in {**row["wheels"], **MORE}.items():
         if re.search("runtime|nvcc|nvml|cccl|cudnn|" + "|".join(LIBRARIES), project):
             fetch_headers(project, version, directory)

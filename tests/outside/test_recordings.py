@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from cudafit.diagnose import errors
 from cudafit.diagnose.logs import scan
 from cudafit.fit import gpu_names
 from cudafit.model.host import pci_address
@@ -59,9 +60,9 @@ def test_mig_slices_and_memory_holders(recorded):
 
 def test_a_healthy_machines_output_is_no_fault_and_xid_119_is_one(recorded):
     for capture in recorded("nvidia-smi/*.txt").values():
-        assert scan.explain([capture.encode()])["findings"] == []
+        assert scan.explain([capture.encode()]).findings == []
     for log in recorded("logs/*xid-119*").values():
-        assert scan.cause_of(log, "") == "gpu-hardware-fault"
+        assert errors.of_text(log) == "gpu-hardware-fault"
 
 
 def test_a_cloud_nodes_gpus_keep_their_own_addresses(recorded):

@@ -8,7 +8,7 @@ from cudafit.controller import matrix
 from cudafit.model import versions
 from tests.support import disguises, tensorflow
 
-MATRIX = matrix.load()
+MATRIX = matrix.document()
 SERIES = {
     name: [list(series) for _, series in itertools.groupby(MATRIX[name], versions.minor)]
     for name in ("tensorflow", "torch", "jax")

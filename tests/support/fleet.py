@@ -2,8 +2,10 @@
 
 import random
 
-from cudafit.model import causes
+from cudafit.controller.report import store
+from cudafit.model import causes, codec
 from cudafit.model.findings import finding
+from cudafit.model.report import Result
 
 
 def entry(status, gpus=(), driver="580.95.05", findings=()):
@@ -28,7 +30,7 @@ def entry(status, gpus=(), driver="580.95.05", findings=()):
         "gpus": [{"name": model} for model, _ in gpus],
         "stacks": stacks if gpus else [],
         "steps": [],
-        "findings": list(findings),
+        "findings": codec.dump(findings),
     }
 
 
@@ -46,3 +48,11 @@ def hosts(count):
         made[name] = entry("broken", [("NVIDIA H100", None)], findings=[found])
     made["gpu12"] = entry("unreachable", findings=[finding("host-unreachable", "No route to host.", "Check ssh.")])
     return made
+
+
+def records(entries):
+    return {name: codec.load(Result, one) for name, one in entries.items()}
+
+
+def save(directory, entries):
+    return store.save(directory, records(entries))

@@ -246,8 +246,8 @@ class Host:
         reports = f"cudafit_report_dir={self.directory}"
         return [self.ansible, "-i", self.directory / "inventory.json", playbook, "-e", reports, *arguments]
 
-    def play(self, variables=None, *arguments, playbook="site.yml", user="admin", beside=()):
-        """Run a playbook of the checkout against this host. The result also has the host's `report` and `changed`.
+    def play(self, variables=None, *arguments, playbook="site.yml", user="admin", beside=(), checkout=CHECKOUT):
+        """Run a playbook of a checkout against this host. The result also has the host's `report` and `changed`.
 
         The hosts `beside` it are in the same run, and `reports` has the entries of all.
         """
@@ -255,8 +255,8 @@ class Host:
         command = self.playbook_command(playbook, variables or {}, *arguments, user=user, beside=beside)
         done = subprocess.run(
             command,
-            cwd=CHECKOUT,
-            env={**ansible_environment(), **self.settings},
+            cwd=checkout,
+            env={**ansible_environment(), "ANSIBLE_CONFIG": f"{checkout}/ansible.cfg", **self.settings},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -18,12 +18,12 @@ from cudafit.system import pypi, tools
 
 from . import disguises, mirror, nvidia_packages
 from .hosts import STATE, locked
-from .planning import MATRIX
+from .planning import ROWS
 
 HERE = Path(__file__).parent
 _RECIPE = b"".join(path.read_bytes() for path in sorted([*HERE.glob("light*.*"), HERE / "nvidia_packages.py"]))
 ROOT = STATE / f"light-{hashlib.sha1(_RECIPE).hexdigest()[:10]}"
-BUILD = MATRIX["tensorflow"]["2.18.0"]
+BUILD = ROWS["tensorflow"]["2.18.0"]
 CUDNN = [f"libcudnn{part}.so.9" for part in ("", "_graph", "_ops", "_cnn", "_engines_precompiled")]
 # A package's script stops at /run/gate-PACKAGE-SCRIPT. With /var/tmp/in-service, it leaves a mark that tests find.
 _GATE = """while [ -e /run/gate-{}-{} ]; do touch /run/reached; sleep 0.1; done

@@ -1,22 +1,24 @@
 """Described hosts and sources, for testing the planner with no machine."""
 
-import copy
+import collections
 import re
 
 from cudafit.controller import matrix
+from cudafit.model import codec
 from cudafit.model.findings import Unreachable
-from cudafit.model.host import Disk, Gpu, Host, Package, Source
-from cudafit.model.offers import Change, Listed, Transaction, Wheel
+from cudafit.model.host import Disk, Drift, Gpu, Host, Package, Present, StackUse, Surroundings, Survey
+from cudafit.model.ledger import Ledger, empty_ledger
+from cudafit.model.offers import Change, CondaRecord, Keyring, Listed, LocalRepoFile, Transaction, Wheel
 from cudafit.model.request import Request
-from cudafit.plan import planner
+from cudafit.model.stack import Stack
+from cudafit.plan import planner, uninstall
 from cudafit.planning.index import Index
-from cudafit.state import ledger_store
 from cudafit.system import paths
 
 from . import nvidia_packages
 from .nvidia_packages import Package as Stanza
 
-MATRIX = matrix.load()
+MATRIX, ROWS = matrix.load(), matrix.document()
 KERNEL = "5.15.0-91-generic"
 HEADERS = [Stanza(f"linux-headers-{KERNEL}", "5.15.0-91.101"), Stanza("linux-headers-generic", "5.15.0.91.88")]
 NVIDIA = list(nvidia_packages.everything())
@@ -52,19 +54,19 @@ class FakeIndex(Index):
         if source in self.down:
             raise Unreachable(f"{source} is down.", "Wait.")
 
-    def debs(self, source):
+    def listed(self, source):
         self._ask(source)
         return [Listed(stanza.name, stanza.version) for stanza in self.stanzas[source]]
 
     def keyring(self):
         self._ask("nvidia")
-        as_rpm_key = {"text": "a key", "package": "gpg-pubkey-d42d0685"}
-        return {"url": "http://mirror.test/cuda-keyring.deb", "sha256": "0" * 64, "size": 4000, **as_rpm_key}
+        return Keyring(
+            "http://mirror.test/cuda-keyring.deb", "0" * 64, 4000, text="a key", package="gpg-pubkey-d42d0685"
+        )
 
     def local_repo(self):
         index = "\n".join(f"Package: {stanza.name}\nVersion: {stanza.version}\n" for stanza in self.stanzas["local"])
-        facts = {"package": "cudnn-local-repo", "keyring": "/var/repo/cudnn-keyring.gpg", "size": 9, "disk": 9}
-        return {"path": "/local.deb", "index": index, **facts}
+        return LocalRepoFile("/local.deb", "cudnn-local-repo", 9, 9, index, "/var/repo/cudnn-keyring.gpg")
 
     def simulate(self, specs, pins, sources):
         self._ask("apt")
@@ -81,7 +83,7 @@ class FakeIndex(Index):
 
     def wheels(self, project):
         self._ask("wheels")
-        named = {row["wheels"][project] for row in MATRIX["tensorflow"].values() if project in row["wheels"]}
+        named = {row["wheels"][project] for row in ROWS["tensorflow"].values() if project in row["wheels"]}
         return [Wheel(version, 10**8, "f" * 64) for version in sorted({*named, *WHEELS.get(project, [])})]
 
     def wheel_size(self, wheel):
@@ -93,14 +95,30 @@ class FakeIndex(Index):
 
     def conda(self, name):
         self._ask("conda")
-        common = {"name": name, "build": "0", "build_number": 0, "sha256": "c" * 64, "size": 10**8}
         return [
-            {**common, "version": version, "file": f"linux-64/{name}-{version}-{place}.conda", "depends": [needs]}
+            CondaRecord(name, version, "0", 0, f"linux-64/{name}-{version}-{place}.conda", "c" * 64, 10**8, [needs])
             for place, (version, needs) in enumerate(CONDA[name])
         ]
 
     def reach_conda(self):
         self._ask("conda")
+
+
+_NOTHING = Survey(
+    Host(""),
+    Present({}, None, False, StackUse()),
+    Surroundings((), (), {}, {}, None, (), {}, (), (), {}, "", False),
+    Drift((), {}, {}, (), {}),
+)
+_DEFAULTS = {name: value for part in _NOTHING for name, value in part._asdict().items()}
+
+
+class Described(collections.namedtuple("Described", _DEFAULTS, defaults=_DEFAULTS.values())):
+    """The facts of a survey's four parts, side by side."""
+
+    @property
+    def survey(self):
+        return Survey(*(type(part)(*(getattr(self, name) for name in part._fields)) for part in _NOTHING))
 
 
 def host(*gpus, packages=(), **facts):
@@ -114,15 +132,29 @@ def host(*gpus, packages=(), **facts):
         "gpus": [Gpu(name, f"0000:{0x3B + slot:02x}:00.0") for slot, name in enumerate(gpus)],
         "packages": {name: Package(at) if isinstance(at, str) else at for name, at in names.items()},
         "pythons": {"3.10": "/usr/bin/python3.10"},
-        "disks": dict.fromkeys(("prefix", "system", "apt"), Disk("/", 10**12)),
+        "disks": dict.fromkeys(("prefix", "system", "package_cache"), Disk("/", 10**12)),
     }
-    return Host(**{**usual, **facts})
+    return Described(**{**usual, **facts})
+
+
+def as_ledger(document):
+    return codec.load(Ledger, document) if isinstance(document, dict) else document or empty_ledger()
+
+
+class Made(dict):
+    """A plan as its module returns it, which remembers the sources that it was made from."""
+
+    index: FakeIndex
 
 
 def plan(machine, *frameworks, index=None, ledger=None, **variables):
     index = index or FakeIndex()
     index.installed = machine.packages
-    return planner.plan(Request(frameworks, **variables), machine, ledger or ledger_store.empty(), MATRIX, index)
+    made = Made(
+        codec.dump(planner.plan(Request(frameworks, **variables), machine.survey, as_ledger(ledger), MATRIX, index))
+    )
+    made.index = index
+    return made
 
 
 def packages(made, component):
@@ -137,26 +169,10 @@ def pins(made):
     return next(text["content"] for text in texts_of(made["work"]["repository"]) if text["path"] == paths.PINS)
 
 
-def applied(machine, made):
-    """The host and the ledger after a plan was carried out."""
-    ledger = copy.deepcopy(made["ledger"])
-    ledger["files"] = {path: before or {"kind": "absent"} for path, before in ledger["files"].items()}
-    ledger["unfinished"] = None
-    exact = dict(spec.split("=") for step in made["steps"] for spec in step["packages"] if spec.count("=") == 1)
-    new = {name: Package(exact.get(name, "1"), not claim["root"]) for name, claim in ledger["packages"].items()}
-    texts = {text["path"]: text["content"] for part in made["work"].values() for text in texts_of(part)}
-    lists = [Source(path, text.split()[2]) for path, text in texts.items() if path.endswith(".list")]
-    after = machine._replace(
-        packages={**new, **machine.packages},
-        files={**machine.files, **texts},
-        loader_cache={
-            name: [f"{stack['home']}/lib64/{name}" for stack in ledger["stacks"]]
-            for name in ("libcudnn.so.7", "libcudnn.so.8", "libcudnn.so.9")
-        },
-        apt_sources=[*machine.apt_sources, *lists],
-        intact=ledger["trees"] + [stack["hook"]["path"] for stack in ledger["stacks"] if stack["hook"]],
-    )
-    if "driver" in made["work"]:
-        version, module = ledger["driver"]["version"], ledger["driver"]["module"]
-        after = after._replace(driver=machine.driver._replace(installed=version, module=module, origin="package"))
-    return after, ledger
+def uninstall_plan(ledger, machine, request=None):
+    survey = machine.survey
+    return codec.dump(uninstall.plan(as_ledger(ledger), survey.host, survey.present, request or Request()))
+
+
+def planned_stack(framework, **variables):
+    return codec.load(Stack, plan(host(), framework, **variables)["verify"][0])

@@ -4,7 +4,9 @@ import copy
 import json
 from pathlib import Path
 
+from cudafit.model import codec
 from cudafit.model.host import Driver
+from cudafit.model.probe_run import Event, Run
 
 from .planning import KERNEL
 
@@ -29,3 +31,7 @@ def done(events, rung, subject=None):
     return next(
         event for event in events if (event["rung"], event["subject"], event["state"]) == (rung, subject, "done")
     )
+
+
+def run_of(events, *more, **named):
+    return Run(codec.load_list(Event, events), *more, **named)

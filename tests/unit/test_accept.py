@@ -9,8 +9,10 @@ import sys
 import pytest
 
 from cudafit.diagnose import computations, verdict
+from cudafit.model import codec
 from cudafit.model.host import Host
 from cudafit.model.probe_run import Run
+from cudafit.model.stack import Stack
 from cudafit.portable.acceptance import memory
 from cudafit.survey import driver, gpu_users, gpus, smi
 from tests.support import disguises, light
@@ -49,8 +51,8 @@ def test_it_needs_no_install_and_passes_nothing_that_did_not_run_on_a_gpu(probed
 
 
 def test_its_events_can_be_replayed(probed):
-    bare, _ = (Run(**run) for run in probed["checks"][0]["runs"])
-    assert [device["label"] for device in bare.devices()] == ["Stand-in GPU at 0000:3b:00.0"]
+    bare, _ = codec.load_list(Run, probed["checks"][0]["runs"])
+    assert [device.label for device in bare.devices().values()] == ["Stand-in GPU at 0000:3b:00.0"]
 
 
 @pytest.mark.parametrize(
@@ -82,8 +84,8 @@ def test_a_real_gpus_answers_still_give_the_recorded_results(tmp_path, path):
     )
     situation = verdict.Situation(Host(record["system"], gpus=found, driver=state))
     for check in record["checks"]:
-        runs = [Run(**run) for run in check["runs"]]
+        runs = codec.load_list(Run, check["runs"])
         if "stack" in check:
-            assert verdict.of_host(situation, [check["stack"]], [runs])["status"] == "ready"
+            assert verdict.of_host(situation, [codec.load(Stack, check["stack"])], [runs]).status == "ready"
         elif "channels" in check["name"]:
-            assert [one["cause"] for one in computations.findings(runs[0])] == ["model-shape-mismatch"]
+            assert [one.cause for one in computations.findings(runs[0])] == ["model-shape-mismatch"]

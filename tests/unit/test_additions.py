@@ -5,7 +5,9 @@ import subprocess
 import sys
 import zipfile
 
+from cudafit.model.stack import StackEnvironment
 from cudafit.survey import additions
+from tests.support.planning import planned_stack
 
 PROJECTS = {
     "frame": ["core>=1", "plug[on_gpu] ; extra == 'cuda'", 'plots ; extra == "all"'],
@@ -41,8 +43,7 @@ def test_a_dependency_is_no_addition_and_a_package_of_an_unasked_extra_is_one(tm
     site = next(top.glob("lib/*/site-packages"))
     (site / "frame.libs").mkdir()
     (top / "cudafit.json").write_text(json.dumps(["frame[cuda]==1"]))
-    environment = {"ours": True, "path": str(top), "site": str(site), "owner": "root"}
-    stack = {"environment": environment}
+    stack = planned_stack("tensorflow")._replace(environment=StackEnvironment(True, str(top), str(site), "root"))
     assert additions.survey(stack) == ([], [])
 
     subprocess.run([*install, "plots", "vision"], check=True)

@@ -15,14 +15,14 @@ from cudafit.fit import hardware
 from cudafit.health import check
 from cudafit.model.causes import CAUSES
 from cudafit.model.host import Environment, Gpu
-from cudafit.model.probe_run import Run
+from cudafit.model.report import EnvironmentResult
 from cudafit.packages.apt import database as apt_database
 from cudafit.plan import repair_edits
 from cudafit.survey import smi
 from cudafit.survey.devices import Devices
 from tests.support import disguises
 from tests.support.planning import KERNEL, MATRIX, host
-from tests.support.probes import WORKING, done, on_gpus
+from tests.support.probes import WORKING, done, on_gpus, run_of
 
 needs_gcc = pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")
 USER = pwd.getpwuid(os.geteuid()).pw_name
@@ -60,15 +60,15 @@ def test_the_convolution_with_no_framework(computing, steering, causes):
     result = environment.examine(
         case("A100", devices=held), subject(LD_LIBRARY_PATH=computing, **steering), sys.executable, None
     )
-    assert ([found["cause"] for found in result.findings], result.proven) == (causes, not causes)
-    assert "GPU_FREE_MB" not in steering or "held by ipykernel (7, 16000 MiB)" in result.findings[0]["evidence"]
+    assert ([found.cause for found in result.findings], result.proven) == (causes, not causes)
+    assert "GPU_FREE_MB" not in steering or "held by ipykernel (7, 16000 MiB)" in result.findings[0].evidence
 
 
 @pytest.mark.parametrize(("computed", "severity"), [(True, "warning"), (False, "error")])
 def test_a_slow_nvidia_smi_is_a_fault_only_where_no_convolution_ran(computed, severity):
     known = case("A100")
     (found,) = machine.findings(known.host, known.cards, Devices(smi_hangs=True), MATRIX, 1, computed)
-    assert (found["cause"], found["severity"]) == ("probe-timeout", severity)
+    assert (found.cause, found.severity) == ("probe-timeout", severity)
 
 
 def test_the_health_check_tells_gpus_apart_by_their_pci_domain(monkeypatch):
@@ -77,13 +77,13 @@ def test_the_health_check_tells_gpus_apart_by_their_pci_domain(monkeypatch):
     monkeypatch.setattr(smi, "ask", lambda arguments: answer)
     cloud = host(driver=WORKING)._replace(gpus=[Gpu("A100", f"000{domain}:00:00.0") for domain in (1, 2, 3)])
     offered, findings = check._offered(cloud)
-    assert (offered, [found["evidence"][-13:] for found in findings]) == (1, ["0002:00:00.0.", "0003:00:00.0."])
+    assert (offered, [found.evidence[-13:] for found in findings]) == (1, ["0002:00:00.0.", "0003:00:00.0."])
 
 
 def failing(error):
     events = on_gpus(1)
     done(events, "convolution", "0").update(state="failed", error=error)
-    return Run(events, 0)
+    return run_of(events, 0)
 
 
 @pytest.mark.parametrize(
@@ -99,15 +99,18 @@ def test_the_experiment_that_tells_the_causes_of_no_algorithm_worked_apart(
     monkeypatch, growing, greedy, holders, causes, note
 ):
     errors = {False: growing, True: greedy}
-    good = Run(on_gpus(1), 0)
+    good = run_of(on_gpus(1), 0)
     monkeypatch.setattr(
         trials, "with_framework", lambda *_, greedy=False: failing(errors[greedy]) if errors[greedy] else good
     )
     examined = Environment("python", "site", "alice", "2.16.1", {})
     result = environment._run_framework(
-        case("A100", devices=Devices(holders=holders)), subject(), examined, Examined({}, [], [], good, False)
+        case("A100", devices=Devices(holders=holders)),
+        subject(),
+        examined,
+        Examined(EnvironmentResult("python", None, {}, []), [], [], good, False),
     )
-    assert [found["cause"] for found in result.findings] == causes
+    assert [found.cause for found in result.findings] == causes
     assert [note in told for told in result.notes] == [True] * bool(note)
 
 
@@ -139,7 +142,7 @@ def test_the_experiment_that_tells_the_causes_of_no_algorithm_worked_apart(
 def test_the_drivers_state(gpu, state, facts, causes):
     described = case(gpu, driver=WORKING._replace(**{"built_for": [KERNEL], **state}), **facts)
     found = list(machine.findings(described.host, described.cards, described.devices, MATRIX, offered=1))
-    assert [item["cause"] for item in found] == causes
+    assert [item.cause for item in found] == causes
     assert set(causes) <= set(CAUSES)
 
 
@@ -196,7 +199,7 @@ def test_a_link_to_a_later_version_is_not_for_the_repair_to_move_unless_it_is_cu
     (tmp_path / name).symlink_to(real)
     copies = Loader("/bin/sh", {"LD_LIBRARY_PATH": str(tmp_path)}, {}, []).copies(name)[:1]
     (found,) = libraries.findings(None, {name: libraries.Library(name, copies, "TensorFlow")})
-    assert (found["cause"], found["severity"], "file" in found) == ("library-impostor", severity, severity == "error")
+    assert (found.cause, found.severity, bool(found.file)) == ("library-impostor", severity, severity == "error")
 
 
 def test_only_the_named_entry_of_a_source_list_is_disabled(tmp_path):
@@ -207,9 +210,9 @@ def test_only_the_named_entry_of_a_source_list_is_disabled(tmp_path):
     (tmp_path / "etc/apt/sources.list.d").mkdir(parents=True)
     for name, text in texts.items():
         (tmp_path / "etc/apt/sources.list.d" / name).write_bytes(text)
-    going = [source._asdict() for source in apt_database.sources(str(tmp_path)) if source.url == "http://one"][1:]
+    going = [source for source in apt_database.sources(str(tmp_path)) if source.url == "http://one"][1:]
     for name, text in texts.items():
-        edited = repair_edits.source_list(name, text, [source for source in going if source["file"].endswith(name)])
+        edited = repair_edits.source_list(name, text, [source for source in going if source.file.endswith(name)])
         (tmp_path / "etc/apt/sources.list.d" / name).write_bytes(edited)
     assert [source.url for source in apt_database.sources(str(tmp_path))] == [
         "http://one",

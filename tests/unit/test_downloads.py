@@ -75,14 +75,14 @@ def test_a_wrong_file_is_not_kept(server, tmp_path):
 @pytest.mark.parametrize("compressed", [False, True])
 def test_the_cuda_packages_are_picked_from_a_large_channel(server, compressed):
     names = [f"{'cudnn' if number % 3 else 'cudnn-frontend'}-{number}.0-h0_1.conda" for number in range(30_000)]
-    text = json.dumps(
-        {"packages.conda": {name: {"sha256": SHA256, "depends": ["x" * 200]} for name in names}, "removed": names[:9]}
-    )
+    record = {"name": "cudnn", "version": "8", "build": "h0_1", "build_number": 1, "size": 1, "sha256": SHA256}
+    listed = {name: {**record, "depends": ["x" * 200]} for name in names}
+    text = json.dumps({"packages.conda": listed, "removed": names[:9]})
     server.body, server.headers = (
         (gzip.compress(text.encode(), 1), {"Content-Encoding": "gzip"}) if compressed else (text.encode(), {})
     )
     found = conda_channel.records(server.url, "aarch64")
-    assert [record["file"] for record in found] == ["linux-aarch64/" + name for name in names if "front" not in name]
+    assert [record.file for record in found] == ["linux-aarch64/" + name for name in names if "front" not in name]
 
 
 @pytest.mark.parametrize("name", ["../x", "/etc/x", "apt/../../x", "apt/%2e%2e/%2e%2e/x", ".cudafit/runs", "a%0ab"])

@@ -6,8 +6,9 @@ from cudafit.diagnose import driver as diagnose
 from cudafit.model.findings import Fault
 from cudafit.model.host import Driver, Package
 from cudafit.system import paths
+from tests.support.carrying_out import applied
 from tests.support.nvidia_packages import Package as Stanza
-from tests.support.planning import HEADERS, KERNEL, FakeIndex, applied, host, packages, plan
+from tests.support.planning import HEADERS, KERNEL, FakeIndex, host, packages, plan
 
 VERSION, NEW = "580.95.05-0ubuntu1", "5.15.0-186-generic"
 META = "linux-modules-nvidia-580-server-open-generic"
@@ -82,7 +83,7 @@ def test_prebuilt_modules_are_not_held_back_from_the_kernels_unattended_upgrades
     assert "Package-Blacklist" in machine.files[paths.UNATTENDED]
     prebuilt = machine._replace(packages={**machine.packages, META: Package("1")}, kernels=[KERNEL, NEW])
     assert "Package-Blacklist" not in plan(prebuilt, "torch", ledger=ledger)["work"]["health"]["files"][0]["content"]
-    assert diagnose.next_kernel(prebuilt)[0]["fix"]["command"].endswith("apt-get install " + META)
+    assert diagnose.next_kernel(prebuilt)[0].fix.command.endswith("apt-get install " + META)
 
 
 def test_a_fresh_install_goes_on_under_a_session_and_says_that_the_reboot_waits():

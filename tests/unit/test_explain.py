@@ -13,9 +13,10 @@ from pathlib import Path
 import pytest
 
 from cudafit.controller.cli.main import main
-from cudafit.diagnose import codes
+from cudafit.diagnose import codes, errors
 from cudafit.diagnose.logs import patterns, scan, stream
 from cudafit.diagnose.logs.signatures import DRIVER_ANSWERS, SIGNATURES
+from cudafit.model import codec
 from cudafit.model.causes import CAUSES
 from cudafit.model.findings import Fault
 
@@ -50,7 +51,7 @@ SAVED = {
 
 
 def explain(data):
-    return scan.explain(stream.read(io.BytesIO(data), []))
+    return codec.dump(scan.explain(stream.read(io.BytesIO(data), [])))
 
 
 def causes(data):
@@ -81,7 +82,7 @@ def test_error_names_and_numbers():
     for program, table in {"CUDA": codes.CUDA, "cuDNN": codes.CUDNN, "NVML": codes.NVML}.items():
         for number, code in table.items():
             texts = [f"{program} error {number}", *(text for text in code.spellings if "{" not in text)]
-            assert {text: scan.cause_of(text, "none") for text in texts} == dict.fromkeys(texts, code.cause)
+            assert {text: errors.of_text(text) or "none" for text in texts} == dict.fromkeys(texts, code.cause)
 
 
 def test_no_algorithm_worked_alone_has_two_causes_and_beside_a_better_line_one():

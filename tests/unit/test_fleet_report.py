@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from cudafit.controller.cli.main import main
-from cudafit.controller.report import store
 from cudafit.model.findings import finding
 from cudafit.portable import text
 from tests.support import fleet
@@ -27,7 +26,7 @@ def show(browser, tmp_path):
     trouble = []
 
     def show(hosts):
-        url = store.save(tmp_path, hosts).with_suffix(".html").as_uri()
+        url = fleet.save(tmp_path, hosts).with_suffix(".html").as_uri()
         page = browser.new_page()
         page.on("request", lambda request: request.url == url or trouble.append(request.url))
         page.on("pageerror", lambda error: trouble.append(error))
@@ -82,7 +81,7 @@ def test_a_run_on_some_hosts_keeps_the_others_on_the_page(show):
 
 
 def test_the_terminal_groups_equal_hosts_and_ends_with_the_failing():
-    heads = [block.split()[:2] for _, block in text.fleet(fleet.hosts(12))]
+    heads = [block.split()[:2] for _, block in text.fleet(fleet.records(fleet.hosts(12)))]
     assert heads == [
         ["gpu[1-2,4-5,7-8,11]", "ready"],
         ["gpu6", "ready"],
@@ -103,7 +102,7 @@ def test_merging_keeps_each_hosts_latest_entry_and_opens_one_with_no_time(tmp_pa
         "b/c": {"one": fleet.entry("broken"), "two": late},
         "d": {"two": released},
     }.items():
-        store.save(tmp_path / "in" / name, hosts)
+        fleet.save(tmp_path / "in" / name, hosts)
     into = ["--into", str(tmp_path / "out")]
     assert (main(["report", str(tmp_path / "in"), *into]), main(["report", str(tmp_path / "in/d"), *into])) == (0, 0)
     assert "one,two  no-gpu" in capsys.readouterr().out
@@ -120,7 +119,7 @@ def test_what_is_no_report_is_refused_before_anything_is_written(tmp_path, capsy
 
 def merged(tmp_path, capsys, **reports):
     for name, hosts in reports.items():
-        store.save(tmp_path / "in" / name, hosts)
+        fleet.save(tmp_path / "in" / name, hosts)
     status = main(["report", "--json", str(tmp_path / "in"), "--into", str(tmp_path / "out")])
     document = json.loads(capsys.readouterr().out)
     return status, sorted(entry["status"] for entry in document["hosts"].values()), document["clashes"]
@@ -143,7 +142,7 @@ def test_a_failure_that_a_later_report_replaces_is_named(tmp_path, capsys):
 def test_a_check_keeps_the_last_real_verdict_and_the_page_shows_it(show, tmp_path):
     broken = fleet.hosts(12)["gpu3"]
     for entry in (broken, fleet.entry("planned")):
-        store.save(tmp_path, {"gpu3": entry})
+        fleet.save(tmp_path, {"gpu3": entry})
     page = show({"gpu3": fleet.entry("planned")})
     entry = json.loads((tmp_path / "report.json").read_text())["hosts"]["gpu3"]
     assert (entry["status"], entry["last_verdict"]) == ("planned", broken)
@@ -155,10 +154,10 @@ def test_a_check_keeps_the_last_real_verdict_and_the_page_shows_it(show, tmp_pat
 @pytest.mark.parametrize("damaged", [None, fleet.entry("ready", [("T4", 1.0)], driver=580.95)])
 def test_a_damaged_entry_gets_a_message_from_the_command_and_does_not_stop_a_run(tmp_path, capsys, damaged):
     sound = {"gpu1": fleet.entry("ready", [("T4", 1.0)])}
-    store.save(tmp_path / "in", sound)
+    fleet.save(tmp_path / "in", sound)
     text = json.dumps({"format": 1, "hosts": {**sound, "gpu2": damaged}})
     (tmp_path / "report.json").write_text(text)
     assert main(["report", str(tmp_path / "in"), "--into", str(tmp_path)]) == 2
     assert ("'gpu2' is damaged" in capsys.readouterr().err, (tmp_path / "report.json").read_text()) == (True, text)
-    assert json.loads(store.save(tmp_path, {}).read_text())["hosts"] == sound
+    assert json.loads(fleet.save(tmp_path, {}).read_text())["hosts"] == sound
     assert (tmp_path / "report.json.unreadable").read_text() == text

@@ -19,6 +19,7 @@ from cudafit.fit import requirement
 from cudafit.frameworks import ALL, ladder, tensorflow
 from cudafit.model import versions
 from cudafit.model.findings import Fault
+from cudafit.model.host import Source
 from cudafit.model.request import Request
 from cudafit.packages import mirror_layout
 from cudafit.packages.apt import database as apt_database
@@ -113,20 +114,21 @@ def every_variable(value):
 
 
 def judged(output):
-    run = parse_run(process.Result(0, output, ""))
+    run = parse_run(process.Finished(0, output, ""))
     return run.done("end"), len(list(computations._sudden_end(run._replace(events=run.events[:1]))))
 
 
 BUILD = b"".join(light.tensorflow_files("2.18.0")[name] for name in (tensorflow.BUILD_INFO, tensorflow.CUDA_CONFIG[0]))
 BUILD += b"cuda = '12.6'\nNVCC_FLAGS_EXTRA code=sm_80\nName: jax-cuda12-plugin\nRequires-Dist: nvidia-cudnn-cu12>=9.1\n"
-RECORDS = json.dumps({"packages": {"cudnn-8.1-0.conda": {"sha256": "a", "name": "cudnn"}}}).encode()
+RECORD = {"name": "cudnn", "version": "8.1", "build": "0", "build_number": 0, "size": 1, "sha256": "a"}
+RECORDS = json.dumps({"packages": {"cudnn-8.1-0.conda": RECORD}}).encode()
 PARSERS = {
     "requirement": (b"TensorFlow[and-cuda] >= 2.16.1, !=2.17.*", text(lambda it: requirement.parse(it).admits("2.18"))),
     "variables": (b"[tensorflow==2.16.1, {python: /a/b}]", text(every_variable)),
     "numbers and addresses": (b"580", text(every_variable)),
     "versions": (
         b"1:580.95.05-0ubuntu1~2",
-        text(lambda it: (versions.key(it), versions.package_key(it, "apt"), versions.digits(it))),
+        text(lambda it: (versions.key(it), versions.dpkg_key(it), versions.digits(it))),
     ),
     "dpkg's status": (STATUS, in_file("var/lib/dpkg/status", apt_database.known)),
     "apt's lists": (SOURCES, in_file("etc/apt/sources.list", apt_database.sources)),
@@ -134,11 +136,11 @@ PARSERS = {
     "apt's sources for a mirror": (SOURCES, text(lambda it: mirror_layout.apt_sources(it, "http://m"))),
     "apt's sources for a repair": (
         SOURCES,
-        lambda data, _: repair_edits.source_list("a.sources", data, [{"place": 0, "url": ""}]),
+        lambda data, _: repair_edits.source_list("a.sources", data, [Source("", "")]),
     ),
     "apt's output": (
         b"Remv a [1]\nE: b\n c : Depends: d\n",
-        text(lambda it: (apt_sandbox.removals(it), apt_sandbox._errors(process.Result(1, it, "")))),
+        text(lambda it: (apt_sandbox.removals(it), apt_sandbox._errors(process.Finished(1, it, "")))),
     ),
     "dnf's repositories": (REPOSITORY, text(lambda it: mirror_layout.rpm_repositories(it, "http://m"))),
     "dnf's locks": (files.with_block("a-0:1.*\n", ["b"]).encode(), text(dnf_database.their_locks)),
@@ -186,8 +188,8 @@ PARSERS = {
         in_file("l", lambda root: ledger_store.load(root + "/l")),
     ),
     "the lease": (
-        b'{"run": {"pid": 1, "controller": "a"}, "taken": 1e12}',
-        in_file("l", lambda root: (lease.holder(root + "/l") or {"run": 0})["run"]),
+        b'{"run": {"pid": 1, "controller": "a", "started": "1"}, "taken": 1e12}',
+        in_file("l", lambda root: lease.holder(root + "/l")),
     ),
     "a report": (
         (DATA / "report-format-1.json").read_bytes(),

@@ -17,7 +17,7 @@ MODULES = sorted((CHECKOUT / "library").glob("*.py"))
 
 @pytest.mark.skipif("OLDEST_PYTHON" not in os.environ, reason="scripts/test provides Python 3.6")
 def test_host_code_surveys_and_plans_on_python_3_6_with_the_standard_library_alone():
-    from tests.support.planning import MATRIX
+    from tests.support.planning import ROWS
 
     source = CHECKOUT / "src"
     names = [".".join(path.relative_to(source).with_suffix("").parts) for path in source.rglob("[a-z]*.py")]
@@ -28,13 +28,18 @@ def test_host_code_surveys_and_plans_on_python_3_6_with_the_standard_library_alo
     )
     script += """
 import json, sys
-request, ledger = cudafit.model.request.Request(["tensorflow<2.23"]), cudafit.state.ledger_store.empty()
-host = cudafit.survey.host.survey(request, ledger)
+request = cudafit.model.request.Request(["tensorflow<2.23"])
+ledger = cudafit.state.ledger_store.load("../tests/unit/data/ledger-format-1.json")
+host = cudafit.survey.surroundings.survey(request, ledger).host
 host = cudafit.model.host.Host("debian:12", packages=host.packages, gpus=[cudafit.model.host.Gpu("K80")])
-print(sys.version[:3], cudafit.plan.planner.describe(request, host, ledger, json.load(sys.stdin))["stacks"][0]["name"])
+made = cudafit.plan.document.describe(request, host, {}, cudafit.frameworks.matrix_of(json.load(sys.stdin)))
+entry = json.load(open("../tests/unit/data/report-format-1.json"))["hosts"]["node1"]
+entry = dict(entry, status="of-a-later-release", last_verdict=entry)
+assert cudafit.model.codec.dump(cudafit.model.codec.load(cudafit.model.report.Result, entry)) == entry
+print(sys.version[:3], made.stacks[0].name)
 """
     command = [os.environ["OLDEST_PYTHON"], "-BS", "-c", script]
-    done = subprocess.run(command, cwd=source, input=json.dumps(MATRIX), capture_output=True, text=True)
+    done = subprocess.run(command, cwd=source, input=json.dumps(ROWS), capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("3.6 tensorflow-2.14.1\n", "")
 
 

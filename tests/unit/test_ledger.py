@@ -7,16 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from cudafit.controller.report import store
+from cudafit.model import codec
 from cudafit.model.findings import Fault
 from cudafit.model.host import Package
+from cudafit.model.ledger import Claim, empty_ledger
 from cudafit.model.request import Request
-from cudafit.plan import uninstall
-from cudafit.state import lease, ledger_store, scope
+from cudafit.probe import proof
+from cudafit.state import lease, ledger_store, runs, scope, snapshots
 from cudafit.survey import drift
 from cudafit.system import files, paths
-from cudafit.workflows import watch
-from tests.support.planning import applied, host, plan
+from tests.support import fleet
+from tests.support.carrying_out import applied
+from tests.support.planning import as_ledger, host, plan, uninstall_plan
 
 
 def test_what_was_there_is_recorded_first_and_comes_back(tmp_path):
@@ -25,18 +27,18 @@ def test_what_was_there_is_recorded_first_and_comes_back(tmp_path):
     file.chmod(0o600)
     link.symlink_to("elsewhere")
     path = str(tmp_path / "ledger.json")
-    ledger_store.begin({**ledger_store.empty(), "files": dict.fromkeys(map(str, (file, link, new)))}, path)
+    runs.begin(empty_ledger()._replace(files=dict.fromkeys(map(str, (file, link, new)))), path)
     link.unlink()
     for changed in (file, link, new):
         changed.write_text("ours")
-    ledger_store.begin(ledger_store.load(path), path)  # a second run does not take ours for theirs
+    runs.begin(ledger_store.load(path), path)  # a second run does not take ours for theirs
 
     recorded = ledger_store.load(path)
-    for name, before in recorded["files"].items():
-        ledger_store.restore(name, before)
+    for name, before in recorded.files.items():
+        snapshots.restore(name, before)
     assert (file.read_bytes(), file.stat().st_mode & 0o777) == (b"\xff theirs", 0o600)
     assert (os.readlink(link), new.exists()) == ("elsewhere", False)
-    assert recorded["directories"] == [f"{tmp_path}/deep", f"{tmp_path}/deep/er"]
+    assert recorded.directories == [f"{tmp_path}/deep", f"{tmp_path}/deep/er"]
 
 
 @pytest.mark.parametrize(
@@ -56,10 +58,10 @@ def test_a_ledger_that_cannot_be_read_stops_the_run(tmp_path, text, words):
 
 
 def test_reconciling_keeps_what_really_came():
-    claims = {name: {"root": True, "purge": True} for name in ("came", "never-came")}
+    ledger = empty_ledger()._replace(packages={name: Claim(True, True) for name in ("came", "never-came")})
     now = {"old": Package("1", True), "came": Package("1"), "dependency": Package("1", True), "admins": Package("1")}
-    assert set(ledger_store.reconciled({"packages": claims}, ["old"], now)["packages"]) == {"came", "dependency"}
-    assert set(ledger_store.reconciled({"packages": claims}, None, now)["packages"]) == {"came"}
+    assert set(runs.reconciled(ledger, ["old"], now).packages) == {"came", "dependency"}
+    assert set(runs.reconciled(ledger, None, now).packages) == {"came"}
 
 
 def test_a_live_run_keeps_others_out_and_a_killed_one_does_not(tmp_path):
@@ -73,14 +75,14 @@ def test_a_live_run_keeps_others_out_and_a_killed_one_does_not(tmp_path):
     with pytest.raises(Fault, match="Another cudafit run"):
         lease.take(mine, None, [], path)
     assert lease.is_dead(theirs)
-    assert not lease.is_dead({**theirs, "controller": "another"})
+    assert not lease.is_dead(theirs._replace(controller="another"))
     lease.take(mine, theirs, [], path)
     assert lease.held_by(mine, path)
 
 
 def test_a_report_keeps_the_hosts_of_earlier_runs(tmp_path):
-    store.save(tmp_path, {"a": {"status": "ready"}, "b": {"status": "ready"}})
-    path = store.save(tmp_path, {"b": {"status": "broken"}})
+    fleet.save(tmp_path, {"a": {"status": "ready"}, "b": {"status": "ready"}})
+    path = fleet.save(tmp_path, {"b": {"status": "broken"}})
     assert json.loads(path.read_text()) == {"format": 1, "hosts": {"a": {"status": "ready"}, "b": {"status": "broken"}}}
 
 
@@ -88,29 +90,29 @@ def test_the_ledger_of_release_0_1_0_opens_whole_plans_and_uninstalls():
     """That release wrote it, on a host with a driver, a toolkit and a cuDNN from NVIDIA's repository."""
     path = Path(__file__).with_name("data") / "ledger-0.1.0.json"
     stored, opened = json.loads(path.read_text()), ledger_store.load(str(path))
-    assert {name: opened[name] for name in stored} == stored
+    assert codec.dump(opened) == stored
     machine = host(packages={name: Package("1", not claim["root"]) for name, claim in stored["packages"].items()})
-    going = uninstall.plan(opened, machine, Request())["removal"]
+    going = uninstall_plan(opened, machine, Request())["removal"]
     assert (set(going["purge"]), going["trees"]) == (set(stored["packages"]), stored["trees"])
     made = plan(host(), "torch==2.7.1", ledger=opened, toolkit="runtime")
     assert made["ledger"]["stacks"][1] == stored["stacks"][0]
 
 
 def test_nodes_that_share_a_prefix_add_to_one_ledger(tmp_path):
-    state, start = paths.State(str(tmp_path), True), files.digest(ledger_store.empty())
+    state, start = paths.State(str(tmp_path), True), files.digest(empty_ledger())
 
     def intent(name, cuda="12"):
         made = plan(host(), name, scope="user", prefix=str(tmp_path), profile="none", jupyter=False)["ledger"]
-        return {**made, "stacks": [{**made["stacks"][0], "cuda": cuda}]}
+        return as_ledger({**made, "stacks": [{**made["stacks"][0], "cuda": cuda}]})
 
     one, other = "torch==2.7.0", "torch==2.7.1"
     for name in (one, other, one):
-        ledger_store.open_shared(state, start, intent(name))
+        runs.open_shared(state, start, intent(name))
     recorded = ledger_store.load(state.ledger)
-    assert [stack["framework"] for stack in recorded["stacks"]] == [one, other]
-    assert sum("/envs/" in tree for tree in recorded["trees"]) == 2
+    assert [stack.framework for stack in recorded.stacks] == [one, other]
+    assert sum("/envs/" in tree for tree in recorded.trees) == 2
     with pytest.raises(Fault, match="Another node has just fitted torch"):
-        ledger_store.open_shared(state, start, intent(one, "11"))
+        runs.open_shared(state, start, intent(one, "11"))
 
 
 def test_they_take_turns_even_while_the_lock_is_being_removed(tmp_path):
@@ -134,11 +136,10 @@ def test_a_ledger_and_a_report_of_format_1_open_whole(tmp_path):
         json.loads((data / "ledger-format-1.json").read_text()),
         ledger_store.load(str(data / "ledger-format-1.json")),
     )
-    assert {name: opened[name] for name in stored} == stored
+    assert codec.dump(opened) == stored
     report = json.loads((data / "report-format-1.json").read_text())
     (tmp_path / "report.json").write_text(json.dumps(report))
-    assert json.loads(store.save(tmp_path, {}).read_text()) == report
-    assert all(map(store.is_entry, report["hosts"].values()))
+    assert json.loads(fleet.save(tmp_path, {}).read_text()) == report
     assert all(name in (tmp_path / "report.html").read_text() for name in ("node1", "node2", "unsupported-os"))
 
 
@@ -171,9 +172,9 @@ def test_a_ledger_that_lacks_any_key_is_opened_or_named_as_damaged(tmp_path, nam
             assert fault.cause == "ledger-unreadable"
             continue
         opened_in_all += 1
-        assert watch.watched(Request(), machine, opened, opened["stacks"]).paths
-        assert all(drift.damage(opened["prefix"], stack) for stack in opened["stacks"])
-        assert uninstall.plan(opened, machine, Request())["removal"]["trees"]
+        assert proof.rests_on(Request(), machine, opened.stacks).paths
+        assert all(drift.damage(opened.root, stack) for stack in opened.stacks)
+        assert uninstall_plan(opened, machine, Request())["removal"]["trees"]
         for source in ("auto", "wheels"):
             with contextlib.suppress(Fault):
                 plan(machine, ledger=opened, source=source, prune=True)

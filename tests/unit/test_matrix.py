@@ -10,7 +10,8 @@ from cudafit.frameworks import tensorflow
 from cudafit.model import versions
 from cudafit.model.findings import Fault
 from cudafit.model.host import Gpu
-from tests.support.planning import MATRIX
+from cudafit.model.matrix import Build
+from tests.support.planning import MATRIX, ROWS
 
 PCI_IDS = Path("/usr/share/misc/pci.ids")
 # The first letters of a chip's name, and the compute capabilities of such chips.
@@ -29,7 +30,7 @@ CHIPS = {
 
 
 def test_every_series_from_2_4_to_2_22_has_a_row():
-    assert {versions.minor(version) for version in MATRIX["tensorflow"]} >= {f"2.{minor}" for minor in range(4, 23)}
+    assert {versions.minor(version) for version in ROWS["tensorflow"]} >= {f"2.{minor}" for minor in range(4, 23)}
 
 
 @pytest.mark.skipif(not PCI_IDS.exists(), reason="pci.ids is not installed")
@@ -74,8 +75,7 @@ def test_a_build_that_names_no_version_is_read_from_its_headers():
         "#define TF_CUDA_COMPUTE_CAPABILITIES 60, 89, 90\n",
         tensorflow.CUDNN_HEADER: "#define CUDNN_MAJOR 9\n#define CUDNN_MINOR 10\n#define CUDNN_PATCHLEVEL 0\n",
     }
-    expected = {"cuda": "12.5", "cudnn": "9.10.0", "sm": [60, 89, 90], "ptx": 90, "wheels": {}}
-    expected["libraries"] = {"cudart": "12.5.1", "cufft": "11"}
+    expected = Build("12.5", "9.10.0", [60, 89, 90], 90, {"cudart": "12.5.1", "cufft": "11"})
     assert frameworks.ALL["tensorflow"].read(lambda name: texts.get(name, "")) == expected
     assert frameworks.ALL["tensorflow"].read(lambda name: texts.get(name, "").replace("True", "False")) is None
 

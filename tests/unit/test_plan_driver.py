@@ -3,8 +3,17 @@ import pytest
 from cudafit.model.findings import Fault
 from cudafit.model.host import Driver, Package
 from cudafit.system import paths
+from tests.support.carrying_out import applied
 from tests.support.nvidia_packages import Package as Stanza
-from tests.support.planning import HEADERS, KERNEL, FakeIndex, applied, host, packages, pins, plan
+from tests.support.planning import (
+    HEADERS,
+    KERNEL,
+    FakeIndex,
+    host,
+    packages,
+    pins,
+    plan,
+)
 
 TF = "tensorflow==2.16.1"
 UBUNTU = HEADERS + [

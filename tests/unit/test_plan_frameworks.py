@@ -12,9 +12,11 @@ from cudafit.frameworks import ladder
 from cudafit.model import versions
 from cudafit.model.findings import Fault
 from cudafit.model.host import Account, Driver
+from cudafit.model.matrix import Build
 from cudafit.survey import environments
 from cudafit.system import paths
-from tests.support.planning import MATRIX, applied, host, plan
+from tests.support.carrying_out import applied
+from tests.support.planning import ROWS, host, plan
 
 
 def with_driver(gpu, version):
@@ -94,7 +96,7 @@ def test_every_plan_has_code_for_its_gpu_and_a_cudnn_that_serves_it():
     for name, gpu in itertools.product(
         ("torch", "jax"), ("K80", "GTX 980", "GTX 1080 Ti", "V100", "T4", "H100", "RTX 5090")
     ):
-        for version in list(MATRIX[name])[::3]:
+        for version in list(ROWS[name])[::3]:
             try:
                 found = plan(host(gpu), f"{name}=={version}", driver="skip")
             except Fault:
@@ -121,7 +123,7 @@ def test_a_users_pytorch_is_read_as_files(tmp_path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     found = environments.survey(str(tmp_path), Account())
-    assert found.build == {"cuda": "12.6", "sm": [90], "ptx": 90, "cudnn": "9.5.1.17", "libraries": {"cublas": "12"}}
+    assert found.build == Build("12.6", "9.5.1.17", [90], 90, {"cublas": "12"})
     made = plan(host("H100", environments={found.python: found}), {"python": found.python}, driver="skip")
     assert made["stacks"][0]["framework"] == "torch==2.7.1+cu126"
 

@@ -5,16 +5,17 @@ import pytest
 from cudafit.fit import systems
 from cudafit.model.findings import Fault
 from cudafit.model.host import Account, Driver, Host
+from cudafit.model.ledger import empty_ledger
 from cudafit.model.offers import Wheel
 from cudafit.model.request import Request
-from cudafit.packages import repository, session
+from cudafit.packages import managers, session
 from cudafit.sources import live_index
-from cudafit.state import ledger_store
 from cudafit.survey import gpus
 from cudafit.system import os_release as system_os_release
 from cudafit.system import paths, pypi
+from tests.support.carrying_out import applied
 from tests.support.nvidia_packages import Package as Stanza
-from tests.support.planning import MATRIX, FakeIndex, applied, host, packages, plan
+from tests.support.planning import MATRIX, FakeIndex, host, packages, plan
 
 ALICE = {"account": Account("alice", "/home/alice"), "login_file": {"path": "/home/alice/.profile", "user": "alice"}}
 AS_USER = {"scope": "user", "prefix": "/home/alice/.local/share/cudafit", "profile": "user", "env_owner": "user"}
@@ -42,9 +43,11 @@ def test_derivatives_and_processors_map_to_their_repository(tmp_path, os_release
     (tmp_path / "etc/os-release").write_text(os_release)
     root = str(tmp_path)
     found = systems.with_base_system(
-        Request(), Host(system_os_release.name(root), architecture, bases=system_os_release.bases(root)), MATRIX
+        Request(),
+        Host(system_os_release.name(root), architecture=architecture, bases=system_os_release.bases(root)),
+        MATRIX,
     )
-    origin = repository.origin(Request(), found, ledger_store.empty(), MATRIX)
+    origin = managers.of(found).origin(Request(), host().survey._replace(host=found), empty_ledger(), MATRIX)
     assert origin.url == f"https://developer.download.nvidia.com/compute/cuda/repos/{repo}/{directory}"
     assert (found.manager == "dnf") == system_os_release.uses_rpm(root) == repo.startswith("rhel")
     # cuda-keyring's checksum is known for x86_64 alone, and something must vouch in every case.

@@ -2,13 +2,24 @@ import random
 
 import pytest
 
-from cudafit.model import versions
+from cudafit.model import codec, versions
 from cudafit.model.findings import Fault
 from cudafit.model.host import Account, Disk, Driver, Environment, Source
+from cudafit.model.matrix import Build
 from cudafit.system import paths
+from tests.support.carrying_out import applied
 from tests.support.nvidia_packages import CUDNN_8_FOR_11, CUDNN_8_FOR_12
 from tests.support.nvidia_packages import Package as Stanza
-from tests.support.planning import MATRIX, NVIDIA, FakeIndex, applied, host, packages, pins, plan
+from tests.support.planning import (
+    MATRIX,
+    NVIDIA,
+    ROWS,
+    FakeIndex,
+    host,
+    packages,
+    pins,
+    plan,
+)
 
 TF, OLD, NEW = "tensorflow==2.16.1", "tensorflow==2.14.1", "tensorflow==2.18.1"
 DEBIAN = [
@@ -105,7 +116,7 @@ def test_a_silent_source_is_passed_over_only_under_auto():
 
 def test_the_admins_own_entry_for_the_repository_is_used_as_it_is():
     entry = Source("/etc/apt/sources.list", "http://developer.download.nvidia.com/compute/cuda/repos/ubuntu2204/x86_64")
-    made = plan(host(apt_sources=[entry]), TF)
+    made = plan(host(sources=[entry]), TF)
     assert made["work"]["repository"]["keyring"] is None
     assert [text["path"] for text in made["work"]["repository"]["files"]] == [paths.PINS]
     assert "Package: *" not in pins(made)
@@ -139,13 +150,15 @@ def test_tensorflow_2_4_takes_cuda_11_0_alone():
 
 
 def theirs(build, owner="alice"):
-    found = Environment("/home/alice/env/bin/python", "/home/alice/env/site", owner, "2.99.0.dev1", build)
+    found = Environment(
+        "/home/alice/env/bin/python", "/home/alice/env/site", owner, "2.99.0.dev1", codec.load_optional(Build, build)
+    )
     return {"python": found.python}, host(environments={found.python: found})
 
 
 def test_an_environment_goes_by_its_own_build_info():
     entry, machine = theirs(
-        {name: MATRIX["tensorflow"]["2.18.1"][name] for name in ("cuda", "cudnn", "sm", "ptx", "libraries")}
+        {name: ROWS["tensorflow"]["2.18.1"][name] for name in ("cuda", "cudnn", "sm", "ptx", "libraries")}
     )
     made = plan(machine, entry)
     assert libraries(made) == ["cuda-toolkit-12-5", "libcudnn9-cuda-12=9.3.0.75-1"]
@@ -167,7 +180,7 @@ def test_a_cpu_only_environment_is_refused():
     ("facts", "variables", "cause"),
     [
         (
-            {"disks": {"prefix": Disk("/opt", 10**9), "system": Disk("/", 10**12), "apt": Disk("/", 10**12)}},
+            {"disks": {"prefix": Disk("/opt", 10**9), "system": Disk("/", 10**12), "package_cache": Disk("/", 10**12)}},
             {},
             "disk-full",
         ),
@@ -185,9 +198,10 @@ def test_refusals(facts, variables, cause):
 
 
 def test_a_bare_name_stays_at_its_first_release(monkeypatch):
-    newest = max(MATRIX["tensorflow"], key=versions.key)
+    newest = max(ROWS["tensorflow"], key=versions.key)
     machine, ledger = applied(host(), plan(host(), "tensorflow"))
-    monkeypatch.setitem(MATRIX["tensorflow"], "2.99.0", MATRIX["tensorflow"][newest])
+    releases = MATRIX.releases["tensorflow"]
+    monkeypatch.setitem(releases, "2.99.0", releases[newest])
     assert plan(machine, "tensorflow", ledger=ledger)["stacks"][0]["framework"] == "tensorflow==" + newest
     assert plan(machine, ledger=ledger)["stacks"][0]["framework"] == "tensorflow==" + newest
     assert plan(host(), "tensorflow")["stacks"][0]["framework"] == "tensorflow==2.99.0"
@@ -219,7 +233,7 @@ def test_every_plan_fits_its_gpus_and_converges():
     }
     for _ in range(300):
         gpus = chance.sample(sorted(caps), chance.randint(0, 2))
-        frameworks = ["tensorflow==" + version for version in chance.sample(sorted(MATRIX["tensorflow"]), 2)]
+        frameworks = ["tensorflow==" + version for version in chance.sample(sorted(ROWS["tensorflow"]), 2)]
         variables = {
             "source": chance.choice(["auto", "nvidia", "wheels"]),
             "toolkit": chance.choice(["full", "runtime"]),
@@ -231,7 +245,7 @@ def test_every_plan_fits_its_gpus_and_converges():
             continue
         planned += 1
         for stack in made["verify"]:
-            row = MATRIX["tensorflow"][stack["version"]]
+            row = ROWS["tensorflow"][stack["version"]]
             assert versions.within(stack["toolkit"]["version"], row["cuda"], str(versions.major(row["cuda"]) + 1))
             assert versions.within(stack["cudnn"]["version"], row["cudnn"], str(versions.major(row["cudnn"]) + 1))
             if not before.wsl and gpus:

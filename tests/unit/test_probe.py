@@ -6,9 +6,11 @@ import numpy as np
 
 from cudafit.frameworks import ladder
 from cudafit.model.host import Account
+from cudafit.model.probe_run import Event
 from cudafit.model.request import Request
 from cudafit.probe import runner
 from cudafit.system import process
+from tests.support.planning import planned_stack
 
 
 def test_the_reference_is_a_convolution_with_its_true_gradients():
@@ -28,13 +30,7 @@ def test_the_reference_is_a_convolution_with_its_true_gradients():
 def run_with_tensorflow(tmp_path, source, timeout=60):
     (tmp_path / "tensorflow.py").write_text(source)
     (tmp_path / ".profile").write_text(f"printf 'Welcome'; export PYTHONPATH={tmp_path}\n")
-    stack = {
-        "framework": "tensorflow==2.16.1",
-        "python": sys.executable,
-        "libraries": {},
-        "cudnn": {"version": "8"},
-        "hook": {"path": ""},
-    }
+    stack = planned_stack("tensorflow==2.16.1")._replace(python=sys.executable)
     return runner.run(
         stack, Account(pwd.getpwuid(os.geteuid()).pw_name, str(tmp_path), "/bin/sh"), Request(probe_timeout=timeout)
     )
@@ -42,7 +38,7 @@ def run_with_tensorflow(tmp_path, source, timeout=60):
 
 def test_the_probe_has_the_accounts_login_environment_and_a_crash_shows_where(tmp_path):
     run = run_with_tensorflow(tmp_path, "import os; os.abort()")
-    assert (run.status, run.events) == (-6, [{"rung": "build", "subject": None, "state": "started"}])
+    assert (run.status, run.events) == (-6, [Event("build", None, "started")])
 
 
 def test_a_hang_is_ended(tmp_path):

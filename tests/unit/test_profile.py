@@ -105,6 +105,6 @@ def test_the_login_file_is_the_one_that_the_shell_reads(tmp_path):
 
 def test_check_mode_writes_nothing(tmp_path):
     path = str(tmp_path / "cudafit.sh")
-    assert profile.ensure(path, "text", None, check_mode=True)["changed"]
+    assert profile.ensure(path, "text", None, check_mode=True).changed
     assert list(tmp_path.iterdir()) == []
-    assert [profile.ensure(path, "text", None, check_mode=False)["changed"] for _ in range(2)] == [True, False]
+    assert [profile.ensure(path, "text", None, check_mode=False).changed for _ in range(2)] == [True, False]

@@ -14,11 +14,12 @@ from cudafit.model import versions
 from cudafit.model.findings import Fault
 from cudafit.model.host import Driver, Package
 from cudafit.model.request import Request
+from cudafit.packages import managers
 from cudafit.packages.kinds import DRIVER_PACKAGE
-from cudafit.plan import uninstall
 from cudafit.stack import profile
-from cudafit.state import allowed_paths, ledger_store
-from tests.support.planning import KERNEL, MATRIX, applied, host, plan
+from cudafit.state import ledger_store
+from tests.support.carrying_out import applied
+from tests.support.planning import KERNEL, MATRIX, ROWS, host, plan, uninstall_plan
 
 GPUS = ("K80", "GTX 980", "GTX 1080 Ti", "V100", "T4", "A100", "H100", "B200", "RTX 5090")
 
@@ -33,7 +34,7 @@ def plans(seed, count):
         gpus = chance.sample(GPUS, chance.randint(0, 2))
         machine = host(*gpus, packages=held, wsl=chance.random() < 0.2, systemd=True, **facts)
         names = chance.choices(["tensorflow", "tensorflow", "torch", "jax"], k=chance.randint(1, 3))
-        asked = [name + chance.choice(["==", "<=", ">="]) + chance.choice(sorted(MATRIX[name])) for name in names]
+        asked = [name + chance.choice(["==", "<=", ">="]) + chance.choice(sorted(ROWS[name])) for name in names]
         variables = {
             "source": chance.choice(["auto", "nvidia", "wheels", "conda"]),
             "profile": chance.choice(["system", "none"]),
@@ -61,11 +62,11 @@ def test_every_plan_meets_every_constraint():
             )
             assert not (cards and driver["version"]) or versions.within(driver["version"], stack["needs"]["driver"])
             for row in (card.generation for card in cards):
-                assert versions.within(stack["cuda"], "0", row.get("cuda_below"))
-                assert versions.within(stack["cudnn"]["version"], "0", row.get("cudnn_below"))
+                assert versions.within(stack["cuda"], "0", row.cuda_below)
+                assert versions.within(stack["cudnn"]["version"], "0", row.cudnn_below)
         for row in (card.generation for card in cards if driver["action"] == "install"):
-            assert versions.major(driver["version"]) <= row.get("max_branch", 999)
-            assert driver["module"] == row.get("module", driver["module"])
+            assert versions.major(driver["version"]) <= (row.max_branch or 999)
+            assert driver["module"] == (row.module or driver["module"])
         claimed = made["ledger"]["packages"]
         assert not set(claimed) & set(machine.packages)
         if machine.wsl or machine.driver.origin or variables["driver"] == "skip":
@@ -76,9 +77,8 @@ def test_every_plan_meets_every_constraint():
 def test_every_ledger_that_a_plan_makes_is_sound_and_an_uninstall_takes_all_that_it_lists():
     for machine, _, _, made in plans(2, 120):
         after, stored = applied(machine, made)
-        stored = json.loads(json.dumps({**stored, "edits": dict.fromkeys(stored["edits"], {"kind": "absent"})}))  # noqa: RUF024
-        assert allowed_paths.damage({**stored, "unfinished": made["ledger"]["unfinished"]}) == ""
-        going = uninstall.plan(stored, after, Request())["removal"]
+        assert ledger_store.damage({**stored, "unfinished": made["ledger"]["unfinished"]}) == ""
+        going = uninstall_plan(stored, after, Request())["removal"]
         for name, part in (("purge", "packages"), ("trees", "trees"), ("files", "files"), ("edits", "edits")):
             assert set(going[name]) == set(stored[part])
 
@@ -101,7 +101,7 @@ def damaged(value, chance):
 def test_a_damaged_ledger_stops_the_run_or_removes_nothing_more(tmp_path):
     machine, chance, refused = host("T4", systemd=True), random.Random(3), 0
     after, stored = applied(machine, plan(machine, "tensorflow==2.16.1", "torch", health=True))
-    sound = uninstall.plan(stored, after, Request())["removal"]
+    sound = uninstall_plan(stored, after, Request())["removal"]
     for _ in range(1500):
         (tmp_path / "ledger.json").write_text(json.dumps(damaged(stored, chance)))
         try:
@@ -110,7 +110,7 @@ def test_a_damaged_ledger_stops_the_run_or_removes_nothing_more(tmp_path):
             refused += 1
             assert (fault.cause, "move it aside" in fault.fix) == ("ledger-unreadable", True)
             continue
-        going = uninstall.plan(opened, after, Request())["removal"]
+        going = uninstall_plan(opened, after, Request())["removal"]
         for name in ("purge", "remove", "trees", "files"):
             assert set(going[name]) <= set(sound[name])
     assert 700 < refused < 1500
@@ -148,7 +148,7 @@ def test_versions_are_ordered_as_the_package_manager_orders_them(manager, tool, 
         one, other = (random_version(chance, signs) for _ in range(2))
         near = one + chance.choice(["", "0", "~1", ".0", "a", signs[-1]])
         pairs.append((one, chance.choice([other, near, one.partition("-")[0] + "-" + other.partition("-")[2]])))
-    keys = [[versions.package_key(version, manager) for version in pair] for pair in pairs]
+    keys = [[managers.ALL[manager].version_key(version) for version in pair] for pair in pairs]
     ours = [(one > other) - (one < other) for one, other in keys]
     assert list(zip(pairs, ours, strict=True)) == list(zip(pairs, map(int, says(pairs).split()), strict=True))
 
@@ -165,8 +165,8 @@ def test_the_snippet_keeps_any_directory_as_text_and_adds_it_once(tmp_path, shel
         ours, theirs = (f"{tmp_path}/{side}" + "".join(chance.choices(words, k=6)) for side in "ab")
         os.mkdir(ours)
         before = chance.choice([[], [theirs], [theirs, ours], [ours + "x"]])
-        settings = {"cuda_home": ours, "programs": [], "libraries": [ours], "memory_growth": False}
-        file.write_text(profile.text_for(str(file), **settings))
+        settings = profile.Settings(ours, [], [ours], memory_growth=False)
+        file.write_text(profile.text_for(str(file), settings))
         source = "." if ending == "sh" else "source"
         script = f"{source} {file}\n{source} {file}\nprintenv CUDA_HOME\nprintenv LD_LIBRARY_PATH\n"
         variables = {

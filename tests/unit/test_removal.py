@@ -3,9 +3,9 @@ import pytest
 from cudafit.model.host import Package
 from cudafit.model.request import Request
 from cudafit.plan import removal
-from cudafit.plan import uninstall as undoing
 from cudafit.system import paths
-from tests.support.planning import applied, host, plan
+from tests.support.carrying_out import applied
+from tests.support.planning import host, plan, uninstall_plan
 
 DEFAULTS = Request()
 
@@ -18,7 +18,7 @@ def installed():
 
 def uninstall(installed, packages=(), request=DEFAULTS, **facts):
     machine, ledger = installed
-    return undoing.plan(ledger, machine._replace(packages={**machine.packages, **dict(packages)}, **facts), request)
+    return uninstall_plan(ledger, machine._replace(packages={**machine.packages, **dict(packages)}, **facts), request)
 
 
 def test_what_came_goes_and_what_was_there_stays(installed):
@@ -53,7 +53,7 @@ def test_what_a_kept_package_needs_stays_too():
 
 def test_a_driver_in_use_stays_with_its_repository(installed):
     made = uninstall(installed, gpu_users=["python (7)"])
-    assert made["outcome"]["status"] == "deferred"
+    assert made["waits"]
     assert "python (7)" in made["findings"][0]["evidence"]
     assert not {"nvidia-dkms-580-open", "cuda-keyring"} & set(made["removal"]["purge"])
     assert made["removal"]["files"] == [paths.LOADER_SETTINGS, paths.SYSTEM_PROFILE]

@@ -1,14 +1,16 @@
-import os
-
 import pytest
 
 from cudafit.controller import rollout, variables
-from cudafit.model.findings import Fault
+from cudafit.controller.results import HostRun
+from cudafit.model import codec
+from cudafit.model.findings import Fault, finding, warning
 from cudafit.model.host import Driver
+from cudafit.model.plan import AfterProof, FileText, Plan, Step, WayBack
+from cudafit.model.report import Agenda, Result
 from cudafit.model.request import Request
-from cudafit.state import kept_plan
+from cudafit.model.words import Cause, Status
+from cudafit.plan import rollback
 from cudafit.system import schedulers
-from cudafit.system.files import write_json
 from tests.support.nvidia_packages import Package as Stanza
 from tests.support.planning import NVIDIA, FakeIndex, host, packages, plan
 
@@ -71,24 +73,6 @@ def test_a_driver_that_stays_gets_the_fabric_manager_of_its_version():
 
 
 @pytest.mark.parametrize(
-    "change",
-    [
-        lambda path: path.unlink(),
-        lambda path: path.chmod(0),
-        lambda path: os.utime(path, (1, 1)),
-        lambda path: path.with_name("new.so").touch(),
-    ],
-)
-def test_a_kept_answer_holds_for_its_key_until_a_watched_file_changes(tmp_path, change):
-    (tmp_path / "a.so").touch()
-    watched, kept = kept_plan.Watched([f"{tmp_path}/*.so"], [], []), str(tmp_path / "settled.json")
-    write_json(kept, {"state": kept_plan.state("key", watched), "watched": watched._asdict(), "answer": {"due": False}})
-    assert (kept_plan.recall(kept, "key"), kept_plan.recall(kept, "other")) == ({"due": False}, None)
-    change(tmp_path / "a.so")
-    assert kept_plan.recall(kept, "key") is None
-
-
-@pytest.mark.parametrize(
     ("state", "reason"), [("IDLE+CLOUD+POWER_DOWN", None), ("MIXED+DRAIN", "fan"), ("DOWN*+NOT_RESPONDING", "fan")]
 )
 def test_only_some_of_slurms_flags_take_a_node_out_of_service(tmp_path, state, reason):
@@ -97,3 +81,52 @@ def test_only_some_of_slurms_flags_take_a_node_out_of_service(tmp_path, state, r
     )
     (tmp_path / "scontrol").chmod(0o755)
     assert schedulers.Slurm(str(tmp_path)).reason() == reason
+
+
+DUE = Agenda(due=True, steps=[Step("driver", "a driver", "it is too old")], way_back=WayBack([], False, "570", "auto"))
+BUSY = Result(Status.DEFERRED, [warning(Cause.GPU_BUSY, "A job runs.", "Wait.")])
+BROKEN = Result(Status.BROKEN, [finding(Cause.DRIVER_MISSING, "It is gone.", "Mend it.")])
+
+
+@pytest.fixture
+def begun():
+    agendas = {"settled": Agenda(), "busy": DUE, "canary": DUE, "waits": DUE._replace(deferred=True), "next": DUE}
+    return rollout.start(agendas, {**dict.fromkeys(agendas), "busy": BUSY}, Request())
+
+
+def test_only_hosts_that_may_change_count_and_the_others_get_their_verdict_at_once(begun):
+    assert (begun.changing, begun.serial) == (["canary", "next"], [3, 2])
+    assert [one.cause for one in begun.entries["busy"].findings] == ["gpu-busy"]
+    assert rollout.gate(begun, ["settled", "busy", "canary"], {}).turns == {
+        "settled": rollout.Turn(drains=False, hindrance=None, releases=True),
+        "canary": rollout.Turn(drains=True, hindrance=None, releases=True),
+    }
+
+
+@pytest.mark.parametrize(
+    ("canary", "goes_on"), [({"canary": Status.READY}, True), ({"canary": Status.BROKEN}, False), ({}, False)]
+)
+def test_after_a_failed_or_lost_canary_no_node_is_drained(begun, canary, goes_on):
+    outcome, turns = rollout.gate(begun, ["waits", "next"], canary)
+    assert (outcome is None, turns) == (goes_on, {"next": rollout.Turn(goes_on, outcome, goes_on)})
+
+
+def test_a_broken_node_goes_back_once_and_is_resumed_only_if_that_is_proven():
+    first = rollout.judge(HostRun(DUE, proof=BROKEN), None, None, was_sound=True, may_go_back=True)
+    assert (first.reason, first.way_back) == ("driver-missing", DUE.way_back)
+    for back, status, reason in ((Result(Status.READY), "rolled-back", ""), (BROKEN, "broken", "driver-missing")):
+        second = rollout.judge(HostRun(DUE, proof=back), None, first.entry, was_sound=False, may_go_back=True)
+        assert (second.entry.status, second.reason, second.way_back) == (status, reason, None)
+
+
+@pytest.mark.parametrize(("was_sound", "reason"), [(True, ""), (False, "deferred")])
+def test_a_node_that_was_not_changed_is_resumed_only_if_it_was_sound(was_sound, reason):
+    assert rollout.judge(HostRun(DUE), BUSY, None, was_sound, may_go_back=True).reason == reason
+
+
+def test_the_prune_waits_for_a_proof_that_did_not_fail():
+    previous = [FileText("/etc/profile.d/cudafit.sh", "old")]
+    work = {"removal": {}, "profile": {"previous": codec.dump(previous), "loader": codec.dump(previous)}}
+    made = codec.load(Plan, plan(host()))._replace(work=work)
+    assert rollback.after_proof(made, Status.BROKEN) == AfterProof(previous, ldconfig=True, removes=False)
+    assert rollback.after_proof(made, Status.READY) == AfterProof(removes=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cudafit.stack import activation, profile
-from tests.support.planning import host, plan
+from tests.support.planning import planned_stack
 
 NAMES = [
     "plain",
@@ -43,8 +43,8 @@ def test_twice_equals_once_and_what_was_there_stays(tmp_path, ending, shell, bef
     for part in ("bin", "lib64"):
         (home / part).mkdir(parents=True)
     snippet = f"{home}/env.{ending}"
-    settings = {"programs": [f"{home}/bin"], "libraries": [f"{home}/lib64", f"{home}/absent"], "memory_growth": True}
-    Path(snippet).write_text(profile.text_for(snippet, cuda_home=str(home), **settings))
+    settings = profile.Settings(str(home), [f"{home}/bin"], [f"{home}/lib64", f"{home}/absent"], memory_growth=True)
+    Path(snippet).write_text(profile.text_for(snippet, settings))
     (tmp_path / "login").write_text(f"{profile.login_line(snippet)}\n" * 2 + "/usr/bin/env -0\n")
     found = variables([*shell, tmp_path / "login"], **{**before, "HOME": str(tmp_path)})
     assert (found["CUDA_HOME"], found["PATH"]) == (str(home), f"{home}/bin:/usr/bin")
@@ -64,18 +64,18 @@ def test_a_login_line_for_them_comes_and_goes(tmp_path, shell, file):
 
 @pytest.fixture(params=["/opt/plain", "/opt/it's (all) ours & grün!"])
 def stack(request):
-    return plan(host(), "tensorflow==2.16.1", source="wheels", prefix=request.param)["verify"][0]
+    return planned_stack("tensorflow==2.16.1", source="wheels", prefix=request.param)
 
 
 def test_the_launcher_puts_its_stack_first(tmp_path, stack):
     (tmp_path / "run").write_text(activation.launcher(stack))
-    found = variables(["sh", tmp_path / "run", "env", "-0"], LD_LIBRARY_PATH=f"/other:{stack['home']}/lib64")
-    assert found["LD_LIBRARY_PATH"].startswith(stack["home"] + "/lib64:/other")
-    assert (found["PATH"].split(":")[0], found["CUDA_HOME"]) == (stack["environment"]["path"] + "/bin", stack["home"])
+    found = variables(["sh", tmp_path / "run", "env", "-0"], LD_LIBRARY_PATH=f"/other:{stack.home}/lib64")
+    assert found["LD_LIBRARY_PATH"].startswith(stack.home + "/lib64:/other")
+    assert (found["PATH"].split(":")[0], found["CUDA_HOME"]) == (stack.environment.path + "/bin", stack.home)
 
 
 @pytest.mark.skipif(not os.path.exists(LMOD), reason="Lmod is not installed")
 def test_the_module_file_keeps_a_path_as_text(tmp_path, stack):
     (tmp_path / "stack.lua").write_text(activation.module(stack))
     found = variables(["bash", "-c", f'eval "$({LMOD} bash load stack)"; env -0'], MODULEPATH=str(tmp_path))
-    assert (found["CUDA_HOME"], found["LD_LIBRARY_PATH"]) == (stack["home"], stack["home"] + "/lib64")
+    assert (found["CUDA_HOME"], found["LD_LIBRARY_PATH"]) == (stack.home, stack.home + "/lib64")

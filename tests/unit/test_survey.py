@@ -2,6 +2,7 @@ import pytest
 
 from cudafit.model.findings import Fault
 from cudafit.model.host import Account, Package, pci_address
+from cudafit.packages import managers
 from cudafit.packages.apt import database as apt_database
 from cudafit.survey import driver, environments, gpu_users, gpus, host, processes
 
@@ -168,7 +169,7 @@ def test_dpkgs_status_and_apts_sources(tree):
             "etc/apt/sources.list.d/b.sources": "URIs: http://two/\n\nEnabled: no\nURIs: http://off/\n",
         }
     )
-    assert apt_database.present(apt_database.known(root)) == {
+    assert managers.present(apt_database.known(root)) == {
         "a": ("1:2-3", True, True, "installed", [["b", "c"], ["d"]], [], 0)
     }
     assert [source.url for source in apt_database.sources(root)] == ["http://one/", "http://two/"]
@@ -188,7 +189,7 @@ def test_an_environment_is_read_and_never_run(tree):
         environments.survey(root + "/env/bin/python", Account())
     tree({f"{site}/tensorflow-2.14.0.dist-info/METADATA": ""})
     found = environments.survey("~/env", Account("alice", root))
-    assert (found.site, found.version, found.build["cuda"]) == (f"{root}/{site}", "2.14.0", "11.8")
+    assert (found.site, found.version, found.build.cuda) == (f"{root}/{site}", "2.14.0", "11.8")
 
 
 def test_a_conda_environment_has_no_pyvenv_cfg(tree):

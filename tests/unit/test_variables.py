@@ -9,7 +9,7 @@ from cudafit.fit import requirement
 from cudafit.model.findings import Fault
 from cudafit.model.request import CHOICES, Request
 from tests.support.hosts import CHECKOUT
-from tests.support.planning import MATRIX
+from tests.support.planning import ROWS
 
 
 @pytest.mark.parametrize(
@@ -100,7 +100,7 @@ def test_specifiers_mean_what_they_mean_to_pip():
         sign + at
         for sign, at in itertools.product(["==", "!=", "<", "<=", ">", ">=", "~="], ["2.10", "2.15.0", "2.16.1"])
     ]
-    for clause, version in itertools.product([*clauses, "==2.1.*", "==2.15.*", "!=2.15.0.*"], MATRIX["tensorflow"]):
+    for clause, version in itertools.product([*clauses, "==2.1.*", "==2.15.*", "!=2.15.0.*"], ROWS["tensorflow"]):
         assert requirement.parse("tensorflow" + clause).admits(version) == (version in SpecifierSet(clause)), (
             clause,
             version,

@@ -3,12 +3,11 @@ import copy
 import pytest
 
 from cudafit.diagnose import verdict
-from cudafit.model.probe_run import Run
 from cudafit.survey.smi import parse_mig_slices
-from tests.support.planning import host, plan
-from tests.support.probes import ON_CPU, WORKING, done, on_gpus
+from tests.support.planning import host, planned_stack
+from tests.support.probes import ON_CPU, WORKING, done, on_gpus, run_of
 
-STACK = plan(host(), "tensorflow==2.16.1", source="wheels")["verify"][0]
+STACK = planned_stack("tensorflow==2.16.1", source="wheels")
 RTX_50_ERROR = (
     "InternalError: 'cuLaunchKernel(function, gridX, gridY, gridZ, blockX, blockY, blockZ, 0, "
     "reinterpret_cast<CUstream>(stream), params, nullptr)' failed with 'CUDA_ERROR_INVALID_HANDLE' [Op:Cast]"
@@ -17,8 +16,8 @@ RTX_50_ERROR = (
 
 def judge(events, machine=None, status=0, log="", **situation):
     machine = machine or host("A100", "A100", driver=WORKING)
-    result = verdict.of_host(verdict.Situation(machine, **situation), [STACK], [[Run(events, status, log)]])
-    return result["status"], [found["cause"] for found in result["findings"]]
+    result = verdict.of_host(verdict.Situation(machine, **situation), [STACK], [[run_of(events, status, log)]])
+    return result.status, [found.cause for found in result.findings]
 
 
 def test_ready_takes_a_right_convolution_on_every_gpu():
@@ -162,5 +161,5 @@ def test_a_slow_nvidia_smi_never_overrules_a_convolution(name, error_rate, statu
     done(events, "driver")["devices"][0]["name"] = name
     done(events, "convolution", "0")["error_rate"] = error_rate
     situation = verdict.Situation(host("A100", driver=WORKING))
-    result = verdict.of_host(situation, [STACK], [[Run(events, 0, smi_timed_out=True)]])
-    assert (result["status"], [found["severity"] for found in result["findings"]]) == (status, severities)
+    result = verdict.of_host(situation, [STACK], [[run_of(events, 0, smi_timed_out=True)]])
+    assert (result.status, [found.severity for found in result.findings]) == (status, severities)

@@ -32,7 +32,7 @@
   when: __cudafit_second.ledger is truthy
 
 - name: Install it
-  ansible.builtin.include_tasks: install.yml
+  ansible.builtin.include_tasks: steps.yml
   vars:
     __cudafit_install: "{{ __cudafit_second }}"
 

@@ -11,15 +11,13 @@
   run_once: true
   when: not __cudafit_gate.outcome
 
-- name: Take a turn, if the host is to change or has nothing to change
+- name: Take a turn, if the gate has given one
   ansible.builtin.include_tasks: upgrade_turn.yml
   vars:
     __cudafit_steps: install.yml
     __cudafit_install: "{{ __cudafit_plan }}"
-    __cudafit_changes: "{{ inventory_hostname in __cudafit_rollout.changing }}"
-  when:
-    - __cudafit_plan.request is defined and not ansible_check_mode
-    - inventory_hostname in __cudafit_rollout.changing or inventory_hostname not in __cudafit_rollout.entries
+    __cudafit_turn: "{{ __cudafit_gate.turns[inventory_hostname] }}"
+  when: inventory_hostname in __cudafit_gate.turns
 
 - name: Save the batch's verdicts # noqa: run-once[task]
   cudafit_report:

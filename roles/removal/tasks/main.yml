@@ -4,6 +4,7 @@
     keep: "{{ removal_step.keep | default(omit) }}"
     containers: "{{ removal_step.containers | default(omit) }}"
     health: "{{ removal_step.health | default(omit) }}"
+    drop: "{{ removal_step.drop | default(omit) }}"
     thorough: "{{ removal_step.thorough }}"
     status: "{{ removal_status | default(omit) }}"
     request: "{{ removal_request }}"

@@ -3,26 +3,28 @@
 import os
 from typing import List, Sequence
 
-from ..model.codec import Json
+from ..model.stack import CondaFile
 from ..survey import integrity
 from ..system import download, files, paths, process, tools
 
 
-def missing(prefix: str, packages: Sequence[Json]) -> List[Json]:
+def missing(prefix: str, packages: Sequence[CondaFile]) -> List[CondaFile]:
+    """Pick the packages that are not whole under the prefix."""
     return [package for package in packages if not integrity.conda_is_intact(paths.conda(prefix, package))]
 
 
-def install(prefix: str, packages: Sequence[Json], conda_url: str) -> None:
+def install(prefix: str, packages: Sequence[CondaFile], conda_url: str) -> None:
+    """Download and unpack each package."""
     program = tools.micromamba(paths.tools(prefix), conda_url)
     os.makedirs(paths.cache(prefix), exist_ok=True)
     files.sweep(paths.cache(prefix))
     for package in packages:
         with files.scratch(paths.cache(prefix)) as scratch:
-            archive = f"{scratch}/{os.path.basename(package['file'])}"
-            download.ensure(f"{conda_url}/{package['file']}", "cudafit_conda_url", archive, package["sha256"])
+            archive = f"{scratch}/{os.path.basename(package.file)}"
+            download.ensure(f"{conda_url}/{package.file}", "cudafit_conda_url", archive, package.sha256)
             settings = process.environment(HOME=scratch, MAMBA_ROOT_PREFIX=scratch)
             unpacked = process.run([program, "package", "extract", archive, scratch + "/tree"], None, settings)
-            tools.succeed(f"Unpacking {package['file']}", unpacked)
+            tools.succeed(f"Unpacking {package.file}", unpacked)
             # The archives keep the modes of the machine that built them, which let the group write.
             tools.succeed("chmod", process.run(["chmod", "-R", "go-w,a+rX", scratch + "/tree"]))
             files.remove(paths.conda(prefix, package))

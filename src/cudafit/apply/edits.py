@@ -1,12 +1,11 @@
 """Adding cudafit's part to a file of the admin's, and taking it out again."""
 
-import base64
 import os
 import stat
 from typing import Sequence
 
-from ..model.codec import Json
-from ..state import ledger_store
+from ..model.ledger import Before
+from ..state import ledger_store, snapshots
 from ..system import files, paths, shared_files
 
 
@@ -23,26 +22,26 @@ def _rewrite(path: str, text: str, check_mode: bool) -> bool:
 
 
 def add_runtime(check_mode: bool) -> bool:
+    """Add NVIDIA's runtime to Docker's settings, and say whether that was due."""
     return _rewrite(paths.DOCKER, shared_files.with_runtime(files.read(paths.DOCKER)), check_mode)
 
 
 def set_locks(locks: Sequence[str], check_mode: bool) -> bool:
+    """Make these cudafit's block in dnf's version locks, and say whether that was due."""
     return _rewrite(paths.LOCKS, files.with_block(files.read(paths.LOCKS), locks), check_mode)
 
 
-def _undo(path: str, before: Json, check_mode: bool) -> bool:
-    text = shared_files.undone(
-        path, files.read(path), base64.b64decode(before.get("base64", "")).decode("utf-8", "replace")
-    )
+def _undo(path: str, before: Before, check_mode: bool) -> bool:
+    text = shared_files.undone(path, files.read(path), snapshots.content_of(before).decode("utf-8", "replace"))
     changed = _rewrite(path, text, check_mode)
     # An empty list of locks is a file of the plugin's package.
-    if not text and before["kind"] == "absent" and path != paths.LOCKS and not check_mode:
+    if not text and before.kind == "absent" and path != paths.LOCKS and not check_mode:
         files.remove(path)
     return changed
 
 
 def undo(names: Sequence[str], check_mode: bool) -> bool:
-    """Only for files that the ledger lists."""
-    recorded = ledger_store.load()["edits"]
-    changed = [_undo(path, recorded[path], check_mode) for path in names if path in recorded]
+    """Take our part out of those of the files that the ledger lists."""
+    recorded = ledger_store.load().edits.items()
+    changed = [_undo(path, before, check_mode) for path, before in recorded if before and path in names]
     return any(changed)

@@ -1,8 +1,9 @@
 """Loading the driver's module, where that needs no reboot."""
 
+from typing import NamedTuple
+
 from ..diagnose import driver
 from ..fit import disturbance
-from ..model.codec import Json
 from ..model.request import Request
 from ..survey import host as survey
 from ..system import process
@@ -10,18 +11,24 @@ from ..system import process
 _PERSISTENCE = "nvidia-persistenced.service"
 
 
-def activate(load: bool, end_sessions: bool, check_mode: bool) -> Json:
-    """A module that does not load is no error here: the proof names the cause."""
+class Activation(NamedTuple):
+    changed: bool
+    loaded: bool
+    awaits_boot: bool
+    persistence: bool  # the host has that daemon
+
+
+def activate(load: bool, end_sessions: bool, check_mode: bool) -> Activation:
+    """Try to load the module. One that does not load is no error here: the proof names the cause."""
     host = survey.machine(Request(user="root"))
     state = host.driver
     tried = load and not state.loaded and not state.nouveau and host.kernel in state.built_for
     if tried and not check_mode:
         process.run(["modprobe", "nvidia"], timeout=120)
         host = survey.machine(Request(user="root"))
-    return {
-        "changed": tried and (check_mode or bool(host.driver.loaded)),
-        "loaded": bool(host.gpus) and not host.container and host.driver.loaded == state.installed,
-        "awaits_boot": driver.awaits_boot(host, installed_this_boot=True)
-        and disturbance.may_reboot(host, end_sessions),
-        "persistence": host.systemd and process.run(["systemctl", "cat", _PERSISTENCE]).status == 0,
-    }
+    return Activation(
+        changed=tried and (check_mode or bool(host.driver.loaded)),
+        loaded=bool(host.gpus) and not host.container and host.driver.loaded == state.installed,
+        awaits_boot=driver.awaits_boot(host, installed_this_boot=True) and disturbance.may_reboot(host, end_sessions),
+        persistence=host.systemd and process.run(["systemctl", "cat", _PERSISTENCE]).status == 0,
+    )

@@ -3,15 +3,15 @@
 import glob
 import os
 
-from ..model.codec import Json
+from ..model.stack import Hook, Stack
 from ..stack import activation, home
 from ..system import files, paths, process
 from . import rescue
 
 
-def _write_links(prefix: str, stack: Json) -> None:
+def _write_links(prefix: str, stack: Stack) -> None:
     """Change link by link, so that a job which starts meanwhile finds every library."""
-    top, wanted = stack["home"], home.targets(prefix, stack)
+    top, wanted = stack.home, home.targets(prefix, stack)
     rescue.move(prefix, stack, home.in_the_way(prefix, stack))
     for name, target in wanted.items():
         os.makedirs(os.path.dirname(f"{top}/{name}"), exist_ok=True)
@@ -24,40 +24,41 @@ def _write_links(prefix: str, stack: Json) -> None:
         files.write(path, text, 0o755 if path == top + paths.RUN else 0o644)
 
 
-def _write_hook(stack: Json) -> None:
-    texts = home.hook_files(stack)
+def _write_hook(stack: Stack, hook: Hook) -> None:
+    texts = home.hook_files(stack, hook)
 
     def write_all() -> None:
         for path, text in texts.items():
             os.makedirs(os.path.dirname(path), exist_ok=True)
             files.write(path, text)
 
-    process.as_user(stack["hook"]["owner"], write_all)
+    process.as_user(hook.owner, write_all)
 
 
-def ensure(prefix: str, stack: Json, check_mode: bool) -> bool:
-    """Returns whether the links or the hook were due."""
+def ensure(prefix: str, stack: Stack, check_mode: bool) -> bool:
+    """Write a stack's links and its hook, and say whether either was due."""
     links_due = not home.is_current(prefix, stack)
-    hook_due = bool(stack["hook"]) and not home.hook_is_current(stack)
+    hook_due = stack.hook is not None and not home.hook_is_current(stack, stack.hook)
     if links_due and not check_mode:
         _write_links(prefix, stack)
-    if hook_due and not check_mode:
-        _write_hook(stack)
+    if stack.hook and hook_due and not check_mode:
+        _write_hook(stack, stack.hook)
     return links_due or hook_due
 
 
-def remove_hook(hook: Json) -> None:
-    site = glob.escape(os.path.dirname(hook["path"]))
+def remove_hook(hook: Hook) -> None:
+    """Remove a hook with its bytecode and its conda scripts, as the environment's owner."""
+    site = glob.escape(os.path.dirname(hook.path))
 
     def remove_all() -> None:
         for path in [
-            hook["path"],
+            hook.path,
             *glob.glob(f"{site}/{home.HOOK_MODULE}.py"),
             *glob.glob(f"{site}/*/{home.HOOK_MODULE}.*.pyc"),
         ]:
             files.remove(path)
-        for path in activation.conda_hook_paths(hook["conda"]) if hook.get("conda") else []:
+        for path in activation.conda_hook_paths(hook.conda) if hook.conda else []:
             files.remove(path)
-            files.remove_empty([os.path.dirname(path), hook["conda"] + "/etc/conda", hook["conda"] + "/etc"])
+            files.remove_empty([os.path.dirname(path), hook.conda + "/etc/conda", hook.conda + "/etc"])
 
-    process.as_user(hook["owner"], remove_all)
+    process.as_user(hook.owner, remove_all)

@@ -7,9 +7,11 @@ from pathlib import Path
 import yaml
 
 from .. import frameworks
-from ..fit.needs import builds
+from ..model import codec
 from ..model.codec import Json
 from ..model.findings import Fault
+from ..model.matrix import Matrix
+from ..model.words import Cause
 from ..system import files
 
 SHIPPED = Path(__file__).parent.parent / "matrix.yml"
@@ -32,7 +34,7 @@ _FIX = "Start from a copy of cudafit's own matrix.yml, and quote every version."
 
 @functools.cache
 def code(path: str = "") -> str:
-    """Tells one version of the matrix and of cudafit's code from another."""
+    """Return a digest that tells one version of the matrix and of cudafit's code from another."""
     own = [*SHIPPED.parent.glob("[a-z]*/**/*.py"), SHIPPED, GPU_MODELS]
     digest = hashlib.sha256(files.read_bytes(str(Path(path).expanduser())))
     for file in sorted(own):
@@ -40,30 +42,44 @@ def code(path: str = "") -> str:
     return digest.hexdigest()
 
 
-def load(path: str = "") -> Json:
+def document(path: str = "") -> Json:
+    """Read and check the shipped matrix, or the user's. Modules get it in this form."""
     file = Path(path).expanduser() if path else SHIPPED
     try:
         matrix = yaml.load(file.read_bytes(), _LOADER)
     except (OSError, yaml.YAMLError) as error:
-        raise Fault("bad-request", f"The matrix {file} cannot be read: {' '.join(str(error).split())}.", _FIX) from None
+        raise Fault(
+            Cause.BAD_REQUEST, f"The matrix {file} cannot be read: {' '.join(str(error).split())}.", _FIX
+        ) from None
     missing = [part for part in _PARTS if not isinstance(matrix, dict) or not matrix.get(part)]
     if missing:
-        raise Fault("bad-request", f"The matrix {file} lacks {', '.join(missing)}.", _FIX)
+        raise Fault(Cause.BAD_REQUEST, f"The matrix {file} lacks {', '.join(missing)}.", _FIX)
     for name in frameworks.ALL:
         if name not in matrix:  # a copy from before cudafit served it
-            matrix.update({part: value for part, value in load().items() if part in (name, name + "_rules")})
-        for version in matrix[name]:
-            for row in builds(matrix, name, version):
+            matrix.update({part: value for part, value in document().items() if part in (name, name + "_rules")})
+        for version, rows in matrix[name].items():
+            for row in rows if isinstance(rows, list) else [rows]:
                 _check(row, version, file)
-    return {"gpu_models": yaml.load(GPU_MODELS.read_bytes(), _LOADER), **matrix}
+    whole = {"gpu_models": yaml.load(GPU_MODELS.read_bytes(), _LOADER), **matrix}
+    if path:
+        try:
+            frameworks.matrix_of(whole)
+        except codec.Malformed as error:
+            raise Fault(Cause.BAD_REQUEST, f"In the matrix {file}, {error}.", _FIX) from None
+    return whole
 
 
-def for_planning(path: str = "") -> Json:
-    """The matrix with the version of the code, by which a plan sees whether an installed health check is current."""
-    return {**load(path), "code": code(path)}
+def load(path: str = "") -> Matrix:
+    """Read the matrix."""
+    return frameworks.matrix_of(document(path))
 
 
-def _check(row: Json, version: str, file: Path) -> None:
-    whole = isinstance(row, dict) and all(name in row for name in _ROW)
-    if not whole or not all(isinstance(text, str) for text in [version, row["cuda"], row["cudnn"], *row["python"]]):
-        raise Fault("bad-request", f"Row {version} of {file} needs {', '.join(_ROW)}, with versions as text.", _FIX)
+def for_planning(path: str = "") -> Matrix:
+    """Read it with the version of the code, by which a plan sees whether an installed health check is current."""
+    return load(path)._replace(code=code(path))
+
+
+def _check(row: object, version: str, file: Path) -> None:
+    texts = [row["cuda"], row["cudnn"], *row["python"]] if isinstance(row, dict) and set(_ROW) <= set(row) else [None]
+    if not all(isinstance(text, str) for text in [version, *texts]):
+        raise Fault(Cause.BAD_REQUEST, f"Row {version} of {file} needs {', '.join(_ROW)}, with versions as text.", _FIX)

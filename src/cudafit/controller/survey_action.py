@@ -3,50 +3,45 @@
 import os
 import re
 import time
-from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 from ansible.plugins.action import ActionBase
 
 from ..fit import systems
+from ..model import codec
 from ..model.codec import Json
-from ..model.findings import Fault, finding
+from ..model.findings import Fault, Finding, finding
+from ..model.report import Result
 from ..model.request import Request
+from ..model.words import Cause, Status
 from ..packages.apt import local_repo
 from ..state import lease
+from ..state.lease import Lease, RunId
 from ..system import failures
 from . import matrix, variables
+from .registered import plain
 
 _NO_SUDO = re.compile(r"sudo|privilege escalation|become password", re.I)
 _OLD_PYTHON = re.compile(r"future feature annotations|requires (a minimum of )?Python|SyntaxError")
 
 
-def plain(value: Any) -> Any:
-    """A copy in Python's own types, free of Ansible's tagged and lazy ones."""
-    if isinstance(value, dict):
-        return {plain(name): plain(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    return "".join(list(value)) if isinstance(value, str) else value
-
-
 def _fault_of(message: str) -> Fault:
-    told = " ".join(message.split())[-400:]
+    words = " ".join(message.split())[-400:]
     if _NO_SUDO.search(message):
         fix = (
             "Log in as an account that may use sudo, and add -K if it asks for a password. "
             "Where sudo is sudo-rs, as on Ubuntu 26.04, also set ansible_become_exe: sudo.ws. "
             "To install without root, set cudafit_scope: user."
         )
-        return Fault("no-sudo", f"cudafit cannot become root: {told}", fix)
+        return Fault(Cause.NO_SUDO, f"cudafit cannot become root: {words}", fix)
     if _OLD_PYTHON.search(message):
         fix = "Take 2.19 for Python 3.8, and 2.16 for 3.6, as in `CUDAFIT_ANSIBLE=2.16 scripts/provision`."
-        return Fault("survey-failed", "The host's Python is too old for this ansible-core.", fix)
-    surroundings = failures.of_surroundings(f"The survey did not run: {told}", message)
+        return Fault(Cause.SURVEY_FAILED, "The host's Python is too old for this ansible-core.", fix)
+    surroundings = failures.of_surroundings(f"The survey did not run: {words}", message)
     if surroundings:
         return surroundings
     fix = "Check that the host has /usr/bin/python3, or name its Python in ansible_python_interpreter."
-    return Fault("survey-failed", f"The survey did not run: {told}", fix)
+    return Fault(Cause.SURVEY_FAILED, f"The survey did not run: {words}", fix)
 
 
 class SurveyAction(ActionBase):  # type: ignore[misc]
@@ -60,26 +55,26 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
         return bool(self._connection.transport == "local")
 
     def ask(self, request: Request, task_vars: Json) -> Json:
-        """The module's answer, with what the role needs to go on."""
+        """Return the module's answer, with what the role needs to go on."""
         raise NotImplementedError
 
     def arguments(self, given: Json) -> Json:
-        """For a task that gives its own options."""
-        return {**given, "matrix": matrix.load(given["request"]["matrix"])} if self.takes_matrix else given
+        """Complete the options of a task that gives its own."""
+        return {**given, "matrix": matrix.document(given["request"]["matrix"])} if self.takes_matrix else given
 
     def plan_arguments(self, request: Request) -> Json:
         arguments: Json = {
             "request": request._asdict(),
-            "matrix": matrix.for_planning(request.matrix),
+            "matrix": {**matrix.document(request.matrix), "code": matrix.code(request.matrix)},
             "proxy": self.proxy,
         }
         file = os.path.abspath(os.path.expanduser(request.cudnn_local_repo))
         if request.cudnn_local_repo and os.path.isfile(file):
-            arguments["local_repo"] = {**local_repo.read(file), "on_controller": not self.is_local}
+            arguments["local_repo"] = codec.dump(local_repo.read(file)._replace(on_controller=not self.is_local))
         return arguments
 
     def survey(self, module: str, arguments: Json, task_vars: Json) -> Json:
-        """For a plan that the run is to carry out."""
+        """Ask for a plan that the run is to carry out."""
         return self.call(module, {**arguments, "first": not task_vars.get("__cudafit_again")}, task_vars)
 
     def _answer(self, module: str, arguments: Json, task_vars: Json) -> Json:
@@ -94,11 +89,13 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
 
     def call(self, module: str, arguments: Json, task_vars: Json) -> Json:
         answer = self._answer(module, arguments, task_vars)
-        while "held_by" in answer and lease.is_dead(answer["held_by"]) and time.time() < self.patience:
+        while (
+            "held_by" in answer and lease.is_dead(codec.load(RunId, answer["held_by"])) and time.time() < self.patience
+        ):
             time.sleep(2)
             answer = self._answer(module, arguments, task_vars)
         if "finding" in answer:
-            raise Fault.of(answer["finding"])
+            raise Fault.of(codec.load(Finding, answer["finding"]))
         if answer.get("failed"):
             raise _fault_of(
                 f"{answer.get('module_stderr', '')} {answer.get('module_stdout', '')}".strip() or answer["msg"]
@@ -122,27 +119,28 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
             self.patience = time.time() + request.lock_timeout
             self.proxy = str(named.get("cudafit_proxy") or "").strip()
             if getattr(self._connection._shell, "_IS_WINDOWS", False):
-                raise Fault("unsupported-os", "cudafit does not serve Windows itself.", systems.WINDOWS)
+                raise Fault(Cause.UNSUPPORTED_OS, "cudafit does not serve Windows itself.", systems.WINDOWS)
             plan = self.ask(request, task_vars)
             run = lease.identify(os.getppid())  # each task runs in a child of ansible-playbook
             plan.pop("invocation", None)  # which repeats the whole matrix
-            holder = plan.pop("lease", None)
-            if (
-                holder
-                and holder["run"] != run
-                and plan["due"]
-                and not self._task.check_mode
-                and not lease.is_dead(holder["run"])
-            ):
-                raise lease.busy(holder)
+            holder = codec.load_optional(Lease, plan.pop("lease", None))
+            if plan["due"] and not self._task.check_mode:
+                lease.check_free(holder, run)
         except Fault as fault:
-            return {"due": False, "result": {"status": "refused", "findings": [fault.finding()]}}
+            return {"due": False, "result": codec.dump(Result(Status.REFUSED, [fault.finding()]))}
         except AnsibleConnectionFailure as error:
-            found = finding("host-unreachable", " ".join(str(error).split()), "Check that ssh to this host works.")
-            return {"due": False, "result": {"status": "unreachable", "findings": [found]}}
+            silence = finding(
+                Cause.HOST_UNREACHABLE, " ".join(str(error).split()), "Check that ssh to this host works."
+            )
+            return {"due": False, "result": codec.dump(Result(Status.UNREACHABLE, [silence]))}
         finally:
             self._remove_tmp_path(self._connection._shell.tmpdir)
         if self._task.check_mode and "steps" in plan:
-            result = {"status": "planned", "findings": plan.get("before", [])}
+            result = {"status": Status.PLANNED.value, "findings": plan.get("before", [])}
             plan.update(due=False, changed=bool(plan["steps"]), result=result)
-        return {"request": request._asdict(), **plan, "run": run, "dead": holder["run"] if holder else None}
+        return {
+            "request": request._asdict(),
+            **plan,
+            "run": codec.dump(run),
+            "dead": codec.dump(holder.run) if holder else None,
+        }

@@ -12,6 +12,7 @@ from .. import frameworks
 from ..fit import requirement
 from ..model.findings import Fault, redacted
 from ..model.request import CHOICES, PARTS, Request
+from ..model.words import Cause
 from ..system import network
 
 PREFIX = "cudafit_"
@@ -203,33 +204,34 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 
 def is_ours(name: str) -> bool:
+    """Say whether a variable is meant for cudafit, even if it is misspelt."""
     return name.lower().replace("-", "_").startswith(PREFIX)
 
 
 def check_unsplit(ours: Mapping[str, Any], variables: Mapping[str, Any]) -> None:
-    """Ansible splits `-e NAME=tensorflow == 2.16.1` at its spaces, and would leave us a bare name."""
+    """Raise where Ansible has split `-e NAME=tensorflow == 2.16.1` at its spaces, and left us a bare name."""
     scraps = [name for name in variables if re.fullmatch(r"_raw_params|[\w.\[\],-]*[=<>!~]", name)]
     scraps += [name for name in frameworks.ALL if str(variables.get(name)).startswith("=")]
     for name in (PREFIX + field for field in ("frameworks", "packages")):
         if scraps and isinstance(ours.get(name), str):
             evidence = f"{name} is {ours[name][:60]!r}, and Ansible has split more words off an -e at its spaces."
-            raise Fault("bad-request", evidence, "Write the value without spaces, with commas between its items.")
+            raise Fault(Cause.BAD_REQUEST, evidence, "Write the value without spaces, with commas between its items.")
 
 
 def narrowed(request: Request, tags: Iterable[str], skipped: Iterable[str]) -> Request:
-    """Ansible's --tags and --skip-tags choose among the parts. Other tags, such as a playbook's own, leave them all."""
+    """Cut a request down to the parts that --tags and --skip-tags choose. Other tags leave them all."""
     chosen = (set(tags) & set(PARTS) if "all" not in tags else None) or set(PARTS)
     return request._replace(parts=[part for part in request.parts if part in chosen and part not in skipped])
 
 
 def parse(variables: Mapping[str, Any]) -> Request:
-    """An empty value means the default, except where `none` is a choice: INI reads None as empty."""
+    """Check the variables and make the request. An empty value means the default, except where `none` is a choice."""
     values = {}
     known = [PREFIX + field for field in Request._fields]
     for name, value in variables.items():
         if name not in known:
             raise Fault(
-                "bad-request",
+                Cause.BAD_REQUEST,
                 f"{name} is not a cudafit variable.",
                 _suggestion(name, known) + "docs/variables.md lists them.",
             )
@@ -242,15 +244,17 @@ def parse(variables: Mapping[str, Any]) -> Request:
             shown = "not valid" if field == "proxy" else re.sub(r"://.*@", "://***@", repr(value)[: 2 * LONGEST_TEXT])
             shown = shown if len(shown) < 80 else shown[:77] + "..."
             raise Fault(
-                "bad-request", f"{name} is {shown}.", f"It must be {wrong}" + "." * (not str(wrong).endswith("?"))
+                Cause.BAD_REQUEST,
+                f"{name} is {shown}.",
+                f"It must be {wrong}" + ("" if str(wrong).endswith("?") else "."),
             ) from None
     request = Request(**values)
     if request.prefix.startswith("~") and request.scope != "user":
         fix = "Give an absolute path, or set cudafit_scope: user."
-        raise Fault("bad-request", f"cudafit_prefix is {request.prefix}, and cudafit_scope is system.", fix)
+        raise Fault(Cause.BAD_REQUEST, f"cudafit_prefix is {request.prefix}, and cudafit_scope is system.", fix)
     if not (request.drain_command and request.resume_command) and any(
         values.get(name + "_command") for name in ("drain", "resume", "idle", "drained")
     ):
         fix = "Give both cudafit_drain_command and cudafit_resume_command."
-        raise Fault("bad-request", "Only some of a scheduler's commands are given.", fix)
+        raise Fault(Cause.BAD_REQUEST, "Only some of a scheduler's commands are given.", fix)
     return request

@@ -1,20 +1,24 @@
 """The cause behind an error that a probe met."""
 
+from typing import Optional
+
+from ..model.words import Cause
 from . import codes
 from .logs import scan
 
-UNKNOWN = "probe-failed"
 # CUresult values of cuda.h.
 STUB, NO_DEVICE, INVALID_DEVICE = 34, 100, 101
 
 
-def of_text(text: str, otherwise: str = UNKNOWN) -> str:
-    return scan.cause_of(text, otherwise)
+def of_text(text: str) -> Optional[Cause]:
+    """Name the likeliest cause behind an error message, if it has a known one."""
+    findings = scan.explain([text.encode("utf-8", "replace")]).findings
+    return findings[0].cause if findings else None
 
 
-def of_driver(number: int) -> str:
-    """For what cuInit returned on a host whose GPU has a loaded driver, so that none of them means a missing one."""
+def of_driver(number: int) -> Cause:
+    """Name the cause of what cuInit returned, on a host whose driver is loaded and so is not missing."""
     code = codes.CUDA.get(number)
     if number == NO_DEVICE:
-        return "device-permission"
-    return code.cause if code and code.cause != "driver-missing" else UNKNOWN
+        return Cause.DEVICE_PERMISSION
+    return Cause(code.cause) if code and code.cause != Cause.DRIVER_MISSING else Cause.PROBE_FAILED

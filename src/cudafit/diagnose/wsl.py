@@ -3,27 +3,29 @@
 from typing import Iterator
 
 from ..model.causes import known_finding
-from ..model.codec import Json
+from ..model.findings import Finding
 from ..model.host import Host
+from ..model.words import Cause
 from ..packages.kinds import KERNEL_PACKAGE
 
 _CARRIERS = ("libcuda1", "libnvidia-compute", "nvidia-driver-cuda-libs")
 
 
-def linux_driver(host: Host, severity: str) -> Iterator[Json]:
+def linux_driver(host: Host, severity: str) -> Iterator[Finding]:
+    """Yield a finding for each Linux driver that is installed under WSL."""
     linux = sorted(name for name in host.packages if KERNEL_PACKAGE.fullmatch(name) or name.startswith(_CARRIERS))
     if linux:
         evidence = f"Under WSL, these packages of a Linux driver are installed: {', '.join(linux)}."
         remove = "sudo dnf remove " if host.system.startswith(("rhel", "rocky", "alma")) else "sudo apt-get purge "
-        yield known_finding("wsl-driver-conflict", evidence, command=remove + " ".join(linux), severity=severity)
+        yield known_finding(Cause.WSL_DRIVER_CONFLICT, evidence, command=remove + " ".join(linux), severity=severity)
     if host.has_runfile:
         evidence = "Under WSL, a Linux driver was installed from a runfile."
-        yield known_finding("wsl-driver-conflict", evidence, command="sudo nvidia-uninstall", severity=severity)
+        yield known_finding(Cause.WSL_DRIVER_CONFLICT, evidence, command="sudo nvidia-uninstall", severity=severity)
 
 
-def windows_driver(host: Host) -> Iterator[Json]:
-    """A driver that is there and too old for a framework is refused with that framework."""
+def windows_driver(host: Host) -> Iterator[Finding]:
+    """Warn where Windows shares no NVIDIA driver. One that is too old is refused with its framework."""
     if host.wsl_gpu and not host.gpus and not host.smi_hangs:
         evidence = "Windows shares a GPU with WSL, and no NVIDIA driver for it."
         fix = "If that GPU is NVIDIA's, its Windows driver is missing or too old for WSL. Install the current one."
-        yield known_finding("driver-too-old", evidence, fix, severity="warning")
+        yield known_finding(Cause.DRIVER_TOO_OLD, evidence, fix, severity="warning")

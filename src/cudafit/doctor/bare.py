@@ -1,7 +1,7 @@
 """A convolution with no framework: ctypes on the driver and cuDNN 8 or 9, checked against plain Python.
 
 If this passes where TensorFlow fails, the host is sound and the environment is not. It runs in a process of its own,
-after the text of probe/ladder.py, whose `rung` and `driver` it uses.
+after the text of frameworks/ladder.py, whose `rung` and `driver` it uses.
 """
 
 import ctypes
@@ -23,6 +23,8 @@ VERSION_CHECKS = {"8": ("OpsInfer", "OpsTrain", "CnnInfer", "CnnTrain"), "9": ("
 
 
 def checked(loaded: ctypes.CDLL, kind: str) -> Any:
+    """Return a function that calls into a library, and raises for an error's number."""
+
     def call(name: str, *arguments: Any) -> None:
         status = getattr(loaded, name)(*arguments)
         if status:
@@ -32,7 +34,7 @@ def checked(loaded: ctypes.CDLL, kind: str) -> Any:
 
 
 def parts_agree(path: str, major: str) -> "Facts":
-    """Each part of cuDNN compares its version with those of the parts below it."""
+    """Have each part of cuDNN compare its version with those of the parts below it."""
     cudnn = checked(ctypes.CDLL(path), "cuDNN")
     for part in VERSION_CHECKS.get(major, ()):
         cudnn(f"cudnn{part}VersionCheck")
@@ -40,6 +42,7 @@ def parts_agree(path: str, major: str) -> "Facts":
 
 
 def reference(image: List[float], kernel: List[float]) -> List[float]:
+    """Compute the convolution in plain Python."""
     taps = list(itertools.product(range(CHANNELS), range(KERNEL), range(KERNEL)))
     return [
         sum(
@@ -66,6 +69,7 @@ def _descriptors(cudnn: Any) -> Tuple[ctypes.c_void_p, ...]:
 
 
 def convolve(path: str, ordinal: int) -> "Facts":
+    """Run the convolution on one GPU, and compare it with the reference."""
     cuda, cudnn = checked(ctypes.CDLL("libcuda.so.1"), "CUDA"), checked(ctypes.CDLL(path), "cuDNN")
     chance = random.Random(0)
     image, kernel = (
@@ -104,15 +108,15 @@ def convolve(path: str, ordinal: int) -> "Facts":
 
 
 def main(first: List[str], cudnn: str, major: str, ignored: List[str]) -> None:
-    """`first` are libraries to load beforehand, as the framework's process would have them."""
+    """Climb the rungs. `first` are libraries to load beforehand, as the framework's process would have them."""
     for path in first:
         rung("preload", path, lambda: {"loaded": bool(ctypes.CDLL(path))})  # noqa: B023 (called at once)
     state = rung("driver", None, lambda: driver(ignored))
-    found = rung("library", f"libcudnn.so.{major}", lambda: library("cudnn", cudnn)) if cudnn else None
+    loaded = rung("library", f"libcudnn.so.{major}", lambda: library("cudnn", cudnn)) if cudnn else None
     if (
         state
-        and found
-        and found["version"]
+        and loaded
+        and loaded["version"]
         and rung("cudnn-agree", cudnn, lambda: parts_agree(cudnn, major)) is not None
     ):
         for ordinal, device in enumerate(state["devices"]):

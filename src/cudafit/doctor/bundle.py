@@ -6,9 +6,11 @@ import re
 import socket
 from typing import Any, Dict, Iterable, List
 
+from ..model import codec
 from ..model.codec import Json
 from ..model.findings import FORMAT
-from ..packages import installed
+from ..model.report import Result
+from ..packages import managers
 from ..survey import devices
 from ..system import files
 
@@ -73,15 +75,16 @@ class Redactor:
 
 
 def redactor(variables: Dict[str, str]) -> Redactor:
-    """For this host, and a process with these variables."""
+    """Make one for this host, and a process with these variables."""
     return Redactor(_accounts(), _hosts(), [value for name, value in variables.items() if _SECRET_NAME.search(name)])
 
 
-def make(examination: Json, variables: Dict[str, str]) -> Json:
-    present = installed.present()
+def make(examination: Result, variables: Dict[str, str]) -> Json:
+    """Gather the doctor's result, the packages, the sources and the kernel's log."""
+    present = managers.installed()
     of_interest = re.compile(r"nvidia|cuda|^libcu(dnn|blas)|^dkms|^linux-(image|headers)")
     whole = {
-        "doctor": examination,
+        "doctor": codec.dump(examination),
         "variables": {name: value for name, value in variables.items() if _VARIABLES.fullmatch(name)},
         "packages": [
             f"{name} {package.version} {package.state}"
@@ -90,7 +93,7 @@ def make(examination: Json, variables: Dict[str, str]) -> Json:
         ],
         "apt_sources": [
             f"{source.file}: {source.url}"
-            for source in installed.sources()
+            for source in managers.native().sources()
             if re.search("nvidia|cud", source.url + source.file)
         ],
         "kernel_log": devices.kernel_log().splitlines()[-200:],

@@ -56,7 +56,7 @@ def _read(file: IO[bytes], length: int) -> Optional[Elf]:
 
 
 def read(path: str) -> Optional[Elf]:
-    """None for anything but a whole 64-bit ELF file."""
+    """Read a file's soname, needs and search paths. Returns None for anything but a whole 64-bit ELF file."""
     try:
         if not os.path.isfile(path):
             return None
@@ -67,7 +67,7 @@ def read(path: str) -> Optional[Elf]:
 
 
 def is_for_another_machine(path: str) -> bool:
-    """The loader passes over a 32-bit library in silence."""
+    """Say whether the loader would pass over a file in silence, as it does over a 32-bit library."""
     try:
         with open(path, "rb") as file:
             return file.read(5) == b"\x7fELF\x01"

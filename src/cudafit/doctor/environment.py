@@ -10,10 +10,14 @@ from ..fit import needs
 from ..fit.hardware import Card
 from ..model import versions
 from ..model.causes import known_finding
-from ..model.codec import Json
-from ..model.findings import Fault
+from ..model.codec import Rest, omitting
+from ..model.findings import Fault, Finding
 from ..model.host import UNPRIVILEGED, Environment, Host
-from ..model.probe_run import Run
+from ..model.matrix import Build, Matrix
+from ..model.plan import VersionRange
+from ..model.probe_run import Event, Run
+from ..model.report import EnvironmentResult, Proof
+from ..model.words import Cause
 from ..survey.devices import Devices
 from ..system import trust
 from . import libraries, trials
@@ -34,14 +38,14 @@ class Case(NamedTuple):
     host: Host
     cards: Sequence[Card]
     devices: Devices
-    matrix: Json
+    matrix: Matrix
     cached: Dict[str, List[str]]
     quick: bool  # stop before the framework is imported
 
 
 class Examined(NamedTuple):
-    entry: Json
-    findings: List[Json]
+    entry: EnvironmentResult
+    findings: List[Finding]
     notes: List[str]
     bare: Run
     proven: bool
@@ -53,42 +57,37 @@ class Examined(NamedTuple):
         return [*(self.slices or [self.bare]), *([self.in_framework] if self.in_framework else [])]
 
 
-def _needs(case: Case, environment: Environment, build: Json, told: List[Json]) -> Json:
+def _needs(case: Case, environment: Environment, build: Build, findings: List[Finding]) -> VersionRange:
     try:
         fit = needs.of_build(environment.framework, environment.version, build, case.cards, case.matrix)
     except Fault as fault:
-        told += [known_finding(fault.cause, fault.evidence)] if fault.cause == "gpu-unsupported" else []
-        return {"cudnn_min": build["cudnn"], "cudnn_below": str(versions.major(build["cudnn"]) + 1)}
+        findings += [known_finding(fault.cause, fault.evidence)] if fault.cause == Cause.GPU_UNSUPPORTED else []
+        return VersionRange(build.cudnn, str(versions.major(build.cudnn) + 1))
     installed = case.host.driver.installed
     if case.host.gpus and installed and not versions.within(installed, fit.driver_least):
         evidence = f"{fit.title} needs driver {fit.driver_least} or later, and the host has {installed}."
-        told.append(known_finding("driver-too-old", evidence))
-    return {"cudnn_min": fit.cudnn_least, "cudnn_below": fit.cudnn_below}
+        findings.append(known_finding(Cause.DRIVER_TOO_OLD, evidence))
+    return VersionRange(fit.cudnn_least, fit.cudnn_below)
 
 
-def _driver_answer(case: Case, subject: Subject, state: Json) -> Iterator[Json]:
+def _driver_answer(case: Case, subject: Subject, state: Event) -> Iterator[Finding]:
     """A host with no GPU gets error 100 from a sound driver, and so does an account that hides them all."""
-    error, has_gpus = state.get("error"), bool(case.host.gpus)
+    error, has_gpus = int(state.error or 0), bool(case.host.gpus)
     if error == errors.STUB or (error and has_gpus and error != errors.NO_DEVICE):
-        cause = errors.of_driver(error)
+        cause, stub = errors.of_driver(error), ", as the toolkit's stub does" if error == errors.STUB else ""
+        yield known_finding(cause, f"{state.path} offers no GPU: cuInit returned {error}{stub}.")
+    elif has_gpus and not state.path and case.host.driver.loaded and not case.host.container:
         yield known_finding(
-            cause,
-            f"{state['path']} offers no GPU: cuInit returned {error}"
-            + ", as the toolkit's stub does" * (error == errors.STUB)
-            + ".",
-        )
-    elif has_gpus and not state.get("path") and case.host.driver.loaded and not case.host.container:
-        yield known_finding(
-            "library-missing", f"The driver is loaded, and {subject.user}'s loader finds no {libraries.DRIVER}."
+            Cause.LIBRARY_MISSING, f"The driver is loaded, and {subject.user}'s loader finds no {libraries.DRIVER}."
         )
 
 
-def _crowded(case: Case, run: Run) -> Iterator[Json]:
+def _crowded(case: Case, run: Run) -> Iterator[Finding]:
     holders = ", ".join(case.devices.holders or case.host.gpu_users) or "processes that this account cannot see"
-    for device in (device for device in run.devices() if device["full"]):
-        evidence = f"{device['label']} has {device['free_mb']} MB free. Its memory is held by {holders}."
+    for device in (device for device in run.devices().values() if device.full):
+        evidence = f"{device.label} has {device.free_mb} MB free. Its memory is held by {holders}."
         fix = "If one of those is forgotten, such as a Jupyter kernel, end it. Else wait, or take another GPU."
-        yield known_finding("gpu-memory-exhausted", evidence, fix, gpu=device["label"])
+        yield known_finding(Cause.GPU_MEMORY_EXHAUSTED, evidence, fix, gpu=device.label)
 
 
 def _run_framework(case: Case, subject: Subject, environment: Environment, result: Examined) -> Examined:
@@ -97,16 +96,17 @@ def _run_framework(case: Case, subject: Subject, environment: Environment, resul
     result = result._replace(in_framework=run)
     failures = [*judged.of_compiler(run.done("compiler")), *computations.findings(run)]
     # What the files or the bare probe explain already would only be repeated.
-    explained = any(item["severity"] == "error" for item in result.findings)
-    result.findings.extend(item for item in failures if not (explained and item["gpu"]))
-    result.entry.update(proof={"devices": list(computations.measurements(run))}, log=run.log if failures else None)
+    explained = any(item.severity == "error" for item in result.findings)
+    result.findings.extend(item for item in failures if not (explained and item.gpu))
+    proof = Proof(list(computations.measurements(run)), rest=omitting("time", "user", "reused", "build_info"))
+    result = result._replace(entry=result.entry._replace(proof=proof, log=run.log if failures else None, rest=Rest()))
     if not trials.passed(run) or failures:
         if trials.passed(result.bare) and failures:
             result.notes.append(
                 f"cuDNN computes a convolution with no framework, so the fault is in {python}'s environment."
             )
         return result._replace(proven=False)
-    if case.devices.holders or any(device.get("free_mb") is not None for device in run.devices()):
+    if case.devices.holders or any(device.free_mb is not None for device in run.devices().values()):
         how = "with memory growth (it was not tried without, which would take the memory that others' jobs may need)"
     elif all(subject.variables.get(name) == value for name, value in growth.items()):
         how = "with memory growth, which is turned on"
@@ -127,47 +127,47 @@ def _unprivileged(subject: Subject, environment: Optional[Environment], resolved
 
 
 def examine(case: Case, subject: Subject, python: str, environment: Optional[Environment]) -> Examined:
+    """Judge an environment's libraries, then convolve without its framework and with it."""
     resolved = libraries.resolve(
         environment, Loader(python, subject.variables, case.cached, libraries.hooked(environment))
     )
     subject = _unprivileged(subject, environment, resolved)
-    told = list(libraries.findings(environment, resolved))
+    findings = list(libraries.findings(environment, resolved))
     build = environment.build if environment else None
     if environment and build:
-        wanted = _needs(case, environment, build, told)
+        wanted = _needs(case, environment, build, findings)
     else:
-        below = [card.generation["cudnn_below"] for card in case.cards if "cudnn_below" in card.generation]
+        below = [card.generation.cudnn_below for card in case.cards]
         wanted = trials.cudnn_range(libraries.cudnn(resolved), below)
     if environment and not build:
         title = frameworks.ALL[environment.framework].title
-        told.append(
-            known_finding("cpu-only-build", f"The {title} {environment.version} of {python} was built without CUDA.")
+        findings.append(
+            known_finding(
+                Cause.CPU_ONLY_BUILD, f"The {title} {environment.version} of {python} was built without CUDA."
+            )
         )
 
     bare = trials.without_framework(subject, resolved)
-    causes = [item["cause"] for item in told]
+    causes = [item.cause for item in findings]
     answers = [
-        *trials.cudnn_findings(bare, wanted, build["cuda"] if build else None),
-        *_driver_answer(case, subject, bare.done("driver")),
+        *trials.cudnn_findings(bare, wanted, build.cuda if build else None),
+        *_driver_answer(case, subject, bare.driver),
     ]
-    told += [item for item in answers if item["cause"] not in causes or " is cuDNN " in item["evidence"]]
+    findings += [item for item in answers if item.cause not in causes or " is cuDNN " in item.evidence]
     slices = trials.on_each_slice(subject, resolved, bare)
     for run in slices or [bare]:
-        told += _crowded(case, run)
-        if not any(item["severity"] == "error" for item in told):
-            told += computations.findings(run)
+        findings += _crowded(case, run)
+        if not any(item.severity == "error" for item in findings):
+            findings += computations.findings(run)
 
     shown = libraries.table(resolved)
-    for event in (event for event in bare.events if event["rung"] == "library" and event["state"] == "done"):
-        shown[event["subject"]]["version"] = event["version"]
+    for event in (event for event in bare.events if event.rung == "library" and event.state == "done"):
+        soname = str(event.subject)
+        shown[soname] = shown[soname]._replace(version=event.version, rest=Rest())
     framework = f"{environment.framework}=={environment.version}" if environment else None
-    entry = {
-        "python": python,
-        "framework": framework,
-        "libraries": shown,
-        "bare": [measured for run in slices or [bare] for measured in computations.measurements(run)],
-    }
-    result = Examined(entry, told, [], bare, not build and all(map(trials.passed, slices or [bare])), slices)
+    measured = [device for run in slices or [bare] for device in computations.measurements(run)]
+    entry = EnvironmentResult(python, framework, shown, measured, rest=omitting("proof", "log"))
+    result = Examined(entry, findings, [], bare, not build and all(map(trials.passed, slices or [bare])), slices)
     if environment and build and not case.quick:
         result = _run_framework(case, subject, environment, result)
-    return result._replace(findings=[{**item, "stack": framework, "python": python} for item in result.findings])
+    return result._replace(findings=[item._replace(stack=framework, python=python) for item in result.findings])

@@ -9,8 +9,10 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 from .. import frameworks
 from ..model import versions
 from ..model.causes import known_finding
-from ..model.codec import Json
+from ..model.findings import Finding
 from ..model.host import Environment
+from ..model.report import ResolvedLibrary
+from ..model.words import Cause
 from ..system import files, paths
 from . import elf, loader
 from .loader import Copy, Loader
@@ -37,18 +39,18 @@ class Library(NamedTuple):
 
 
 def impostor(soname: str, copy: Copy) -> str:
-    """What the file is, where it is not what its name says."""
-    told = elf.read(copy.path)
-    link = f"a link to {copy.real}, " * (os.path.basename(copy.real) != soname)
-    if told is None:
+    """Say what the file is, where it is not what its name says."""
+    header = elf.read(copy.path)
+    link = "" if os.path.basename(copy.real) == soname else f"a link to {copy.real}, "
+    if header is None:
         return f"{link}damaged, or no library at all"
-    if told.soname not in ("", soname):
-        return link + ("the driver's library" if told.soname == DRIVER else f"really {told.soname}")
+    if header.soname not in ("", soname):
+        return link + ("the driver's library" if header.soname == DRIVER else f"really {header.soname}")
     return "the toolkit's stub, which is only for linking" if "/stubs/" in copy.real else ""
 
 
 def hooked(environment: Optional[Environment]) -> List[str]:
-    """The directories from which cudafit's hook loads libraries ahead of everything else."""
+    """List the directories from which cudafit's hook loads libraries ahead of everything else."""
     call = (
         re.search(r"install\((['\"])(.*?)\1, \[(.*?)\]", files.read(environment.site + paths.HOOK))
         if environment
@@ -56,17 +58,19 @@ def hooked(environment: Optional[Environment]) -> List[str]:
     )
     if not call:
         return []
-    return [call.group(2).encode().decode("unicode_escape") + "/lib64"] + [paths.WSL_LIBRARIES] * bool(call.group(3))
+    return [call.group(2).encode().decode("unicode_escape") + "/lib64"] + (
+        [paths.WSL_LIBRARIES] if call.group(3) else []
+    )
 
 
 def resolve(environment: Optional[Environment], search: Loader) -> Dict[str, Library]:
-    """What the framework opens, and what those files need in turn. With no framework: the driver and any cuDNN."""
+    """Find what the framework opens and what those files need. With no framework: the driver and any cuDNN."""
     build = environment.build if environment else None
     caller = ""
     if environment and build:
         framework = frameworks.ALL[environment.framework]
         caller = f"{environment.site}/{framework.caller(build)}"
-        numbers = {**build["libraries"], "cudnn": versions.major(build["cudnn"])}
+        numbers = {**build.libraries, "cudnn": versions.major(build.cudnn)}
         if not framework.bundled and versions.within(environment.version, "2.12"):
             numbers.pop("curand", None)  # later builds name it in their headers, and list a GPU without it
         waiting = [(f"lib{name}.so.{number}", caller, framework.title) for name, number in numbers.items()]
@@ -83,12 +87,12 @@ def resolve(environment: Optional[Environment], search: Loader) -> Dict[str, Lib
             names = list(filter(_OURS.match, (elf.read(library.sound.path) or elf.Elf()).needed))
             major = soname.rpartition(".")[2] if soname.startswith("libcudnn.") else ""
             names += [f"libcudnn_{part}.so.{major}" for part in _CUDNN_PARTS.get(major, ())]
-            waiting += [(name, library.sound.path, soname * (name != DRIVER)) for name in names]
+            waiting += [(name, library.sound.path, "" if name == DRIVER else soname) for name in names]
     return {soname: library for soname, library in resolved.items() if library.copies or library.needed_by}
 
 
 def cudnn(resolved: Dict[str, Library]) -> Optional[Library]:
-    """The one that can be asked for its version."""
+    """Pick the cuDNN that can be asked for its version."""
     return next((library for name, library in resolved.items() if name.startswith("libcudnn.") and library.sound), None)
 
 
@@ -99,32 +103,32 @@ def _is_own_later_version(soname: str, copy: Copy) -> bool:
     return family == real_family and "cudnn" not in family and versions.key(real_number) > versions.key(number)
 
 
-def _bad_copies(library: Library) -> Iterator[Json]:
+def _bad_copies(library: Library) -> Iterator[Finding]:
     winner = library.winner
     for copy in library.copies:
         if copy.dangles:
             evidence = f"{copy.path} is a link to {os.readlink(copy.path)}, which does not exist."
             severity = "error" if library.needed_by and not winner else "warning"
-            yield {**known_finding("library-missing", evidence, severity=severity), "file": copy.path}
+            yield known_finding(Cause.LIBRARY_MISSING, evidence, severity=severity)._replace(file=copy.path)
         elif os.access(copy.path, os.R_OK) and impostor(library.soname, copy):
             evidence = f"{copy.path} is {impostor(library.soname, copy)}. The loader finds it through {copy.via}"
             evidence += "." if copy == winner else ", behind another copy."
             severity = "error" if copy == winner else "warning"
             if _is_own_later_version(library.soname, copy):
                 fix = "Such a link often works, so it is left alone. If the GPU fails, install the real library."
-                yield known_finding("library-impostor", evidence, fix, severity="warning")
+                yield known_finding(Cause.LIBRARY_IMPOSTOR, evidence, fix, severity="warning")
             elif os.path.dirname(copy.path).rstrip("/").endswith("/stubs"):
                 yield known_finding(
-                    "library-impostor",
+                    Cause.LIBRARY_IMPOSTOR,
                     evidence,
                     f"Take {os.path.dirname(copy.path)} off {copy.via}.",
                     severity=severity,
                 )
             else:
-                yield {**known_finding("library-impostor", evidence, severity=severity), "file": copy.path}
+                yield known_finding(Cause.LIBRARY_IMPOSTOR, evidence, severity=severity)._replace(file=copy.path)
 
 
-def _missing(environment: Optional[Environment], missing: Sequence[Library]) -> Iterator[Json]:
+def _missing(environment: Optional[Environment], missing: Sequence[Library]) -> Iterator[Finding]:
     site = environment.site if environment else ""
     wheels = [
         library for library in missing if site and glob.glob(f"{glob.escape(site)}/nvidia/*/lib/{library.soname}")
@@ -137,16 +141,17 @@ def _missing(environment: Optional[Environment], missing: Sequence[Library]) -> 
             f"{', '.join(library.soname for library in wheels)} lie under {site}/nvidia, where it does not look."
         )
         command = f"cd {shlex.quote(site + '/tensorflow')} && ln -sf ../nvidia/*/lib/*.so* ."
-        yield known_finding("library-missing", evidence, "Link them beside TensorFlow's own libraries.", command)
+        yield known_finding(Cause.LIBRARY_MISSING, evidence, "Link them beside TensorFlow's own libraries.", command)
     others = [library for library in missing if library not in wheels]
     if others:
-        told = ", ".join(
-            library.soname + f" (for {library.needed_by})" * library.needed_by.startswith("lib") for library in others
+        names = ", ".join(
+            library.soname + (f" (for {library.needed_by})" if library.needed_by.startswith("lib") else "")
+            for library in others
         )
-        yield known_finding("library-missing", f"The loader finds no {told}.")
+        yield known_finding(Cause.LIBRARY_MISSING, f"The loader finds no {names}.")
 
 
-def _two_cudnns(resolved: Dict[str, Library]) -> Iterator[Json]:
+def _two_cudnns(resolved: Dict[str, Library]) -> Iterator[Finding]:
     """A part that wins over another version of itself, which lies beside the main library."""
     for part in (library for name, library in resolved.items() if name.startswith("libcudnn_")):
         main = resolved.get("libcudnn.so." + part.soname.rpartition(".")[2])
@@ -155,11 +160,12 @@ def _two_cudnns(resolved: Dict[str, Library]) -> Iterator[Json]:
             if not os.path.exists(own) or os.path.getsize(own) != os.path.getsize(part.sound.path):
                 stray = f"{part.sound.path} through {part.sound.via}"
                 evidence = f"Parts of two cuDNNs load together: {main.sound.real}, and {stray}."
-                yield known_finding("cudnn-version-mismatch", evidence)
+                yield known_finding(Cause.CUDNN_VERSION_MISMATCH, evidence)
                 return
 
 
-def findings(environment: Optional[Environment], resolved: Dict[str, Library]) -> Iterator[Json]:
+def findings(environment: Optional[Environment], resolved: Dict[str, Library]) -> Iterator[Finding]:
+    """Yield the libraries that are missing, are not what their names say, or do not belong together."""
     for library in resolved.values():
         yield from _bad_copies(library)
     absent = [library for library in resolved.values() if library.needed_by and not library.winner]
@@ -169,16 +175,14 @@ def findings(environment: Optional[Environment], resolved: Dict[str, Library]) -
     yield from _two_cudnns(resolved)
 
 
-def table(resolved: Dict[str, Library]) -> Json:
-    """For each library, the copy that wins and those that it shadows."""
+def table(resolved: Dict[str, Library]) -> Dict[str, ResolvedLibrary]:
+    """List for each library the copy that wins, and those that it shadows."""
     shown = {}
     for soname, library in resolved.items():
         winner = library.winner
-        others = [copy for copy in library.copies if winner and not copy.dangles and copy.real != winner.real]
-        shown[soname] = {
-            "path": winner.path if winner else None,
-            "file": winner.real if winner else None,
-            "via": winner.via if winner else None,
-            "shadowed": [copy.path for copy in others],
-        }
+        if winner:
+            others = [copy.path for copy in library.copies if not copy.dangles and copy.real != winner.real]
+            shown[soname] = ResolvedLibrary(winner.path, winner.real, winner.via, others)
+        else:
+            shown[soname] = ResolvedLibrary(None, None, None, [])
     return shown

@@ -55,19 +55,20 @@ class Loader:
         return self.known[caller]
 
     def copies(self, soname: str, caller: str = "") -> List[Copy]:
-        """In the loader's order, each file once. Dangling links, which it passes over, are among them."""
+        """List a library's copies in the loader's order, each once, with the dangling links that it passes over."""
         preloaded = [path for path in re.split("[: ]", self.variables.get("LD_PRELOAD", "")) if path.startswith("/")]
         places = [("LD_PRELOAD", path) for path in preloaded if (elf.read(path) or elf.Elf()).soname == soname]
         places += [(via, f"{directory}/{soname}") for via, directory in self._directories(caller or self.program)]
         places += [("the cache", path) for path in self.cached.get(soname, [])]
         places += [("the default path", f"{directory}/{soname}") for directory in _DEFAULT]
-        found: Dict[str, Copy] = {}
+        by_file: Dict[str, Copy] = {}
         for via, path in places:
             if os.path.lexists(path) and not (os.path.isfile(path) and elf.is_for_another_machine(path)):
                 own = os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
-                found.setdefault(own, Copy(path, via, os.path.realpath(path)))
-        return list(found.values())
+                by_file.setdefault(own, Copy(path, via, os.path.realpath(path)))
+        return list(by_file.values())
 
 
 def winner(copies: Sequence[Copy]) -> Optional[Copy]:
+    """Pick the copy that the loader takes."""
     return next((copy for copy in copies if not copy.dangles and os.access(copy.path, os.R_OK)), None)

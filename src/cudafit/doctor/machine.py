@@ -8,17 +8,23 @@ from ..fit import hardware
 from ..fit.hardware import Card
 from ..model import versions
 from ..model.causes import known_finding
-from ..model.codec import Json
-from ..model.findings import Fault
+from ..model.findings import Fault, Finding
 from ..model.host import Host
+from ..model.matrix import Matrix
+from ..model.words import Cause
 from ..survey.devices import Devices
 
 # What the kernel's log shows that holds until the next boot, or is worth knowing even after a recovery.
-_FROM_LOG_ALWAYS = ("gpu-hardware-fault",)
-_FROM_LOG_WHILE_DOWN = ("secure-boot-blocked", "wrong-module-flavor", "gpu-unsupported", "driver-too-old")
+_FROM_LOG_ALWAYS = (Cause.GPU_HARDWARE_FAULT,)
+_FROM_LOG_WHILE_DOWN = (
+    Cause.SECURE_BOOT_BLOCKED,
+    Cause.WRONG_MODULE_FLAVOR,
+    Cause.GPU_UNSUPPORTED,
+    Cause.DRIVER_TOO_OLD,
+)
 
 
-def _fit(host: Host, cards: Sequence[Card], matrix: Json) -> Iterator[Json]:
+def _fit(host: Host, cards: Sequence[Card], matrix: Matrix) -> Iterator[Finding]:
     state = host.driver
     try:
         need = hardware.driver_need(cards, matrix)
@@ -28,30 +34,30 @@ def _fit(host: Host, cards: Sequence[Card], matrix: Json) -> Iterator[Json]:
     names = ", ".join(sorted({str(card) for card in cards}))
     if need.module and state.module not in ("", need.module):
         yield known_finding(
-            "wrong-module-flavor",
+            Cause.WRONG_MODULE_FLAVOR,
             f"The {state.module} kernel module is installed, and {names} needs the {need.module} one.",
         )
     if state.installed and not versions.within(state.installed, need.least):
         yield known_finding(
-            "driver-too-old", f"Driver {state.installed} is installed, and {names} needs {need.least} or later."
+            Cause.DRIVER_TOO_OLD, f"Driver {state.installed} is installed, and {names} needs {need.least} or later."
         )
     elif state.installed and not need.admits(state.installed):
         evidence = f"Driver {state.installed} is installed, and the last branch for {names} is {need.max_branch}."
         yield known_finding(
-            "gpu-unsupported", evidence, "Go back to that branch.", "scripts/provision -e cudafit_reboot=true"
+            Cause.GPU_UNSUPPORTED, evidence, "Go back to that branch.", "scripts/provision -e cudafit_reboot=true"
         )
 
 
-def _loading(host: Host) -> Iterator[Json]:
+def _loading(host: Host) -> Iterator[Finding]:
     state = host.driver
-    told = driver.diagnose(host, installed_this_boot=False)[1]
+    diagnosed = driver.diagnose(host, installed_this_boot=False)[1]
     # Until the reboot nothing works, which for the doctor is a fault.
-    yield from ({**item, "severity": "error"} for item in told)
-    if state.nouveau and not state.loaded and all(item["cause"] != "nouveau-loaded" for item in told):
-        yield known_finding("nouveau-loaded", "nouveau is loaded, and holds the GPU.")
+    yield from (item._replace(severity="error") for item in diagnosed)
+    if state.nouveau and not state.loaded and all(item.cause != Cause.NOUVEAU_LOADED for item in diagnosed):
+        yield known_finding(Cause.NOUVEAU_LOADED, "nouveau is loaded, and holds the GPU.")
 
 
-def _fabric(host: Host, devices: Devices) -> Iterator[Json]:
+def _fabric(host: Host, devices: Devices) -> Iterator[Finding]:
     versions_there = [
         package.version
         for name, package in host.packages.items()
@@ -63,31 +69,32 @@ def _fabric(host: Host, devices: Devices) -> Iterator[Json]:
             "is not installed" if not version else "is not running" if version == loaded else f"is version {version}"
         )
         evidence = f"The host has {devices.switches} NVSwitches and driver {loaded}, and Fabric Manager {state}."
-        yield known_finding("fabric-manager-missing", evidence)
+        yield known_finding(Cause.FABRIC_MANAGER_MISSING, evidence)
 
 
-def _kernel_log(devices: Devices, works: bool) -> Iterator[Json]:
-    for item in scan.explain([devices.kernel_log.encode("utf-8", "replace")])["findings"] if devices.kernel_log else []:
-        if item["cause"] in _FROM_LOG_ALWAYS or (item["cause"] in _FROM_LOG_WHILE_DOWN and not works):
-            evidence = "The kernel's log says: " + item["evidence"].partition(": ")[2]
-            yield {**item, "evidence": evidence, "severity": "warning" if works else "error"}
+def _kernel_log(devices: Devices, works: bool) -> Iterator[Finding]:
+    for item in scan.explain([devices.kernel_log.encode("utf-8", "replace")]).findings if devices.kernel_log else []:
+        if item.cause in _FROM_LOG_ALWAYS or (item.cause in _FROM_LOG_WHILE_DOWN and not works):
+            evidence = "The kernel's log says: " + item.evidence.partition(": ")[2]
+            yield item._replace(evidence=evidence, severity="warning" if works else "error")
 
 
 def findings(
-    host: Host, cards: Sequence[Card], devices: Devices, matrix: Json, offered: Optional[int], computed: bool = False
-) -> Iterator[Json]:
-    """`offered` is how many GPUs the driver gave the probe, or None where its library does not load.
+    host: Host, cards: Sequence[Card], devices: Devices, matrix: Matrix, offered: Optional[int], computed: bool = False
+) -> Iterator[Finding]:
+    """Yield the faults of the machine.
 
+    `offered` is how many GPUs the driver gave the probe, or None where its library does not load.
     `computed` says that a convolution was right on them.
     """
     if host.wsl_1:
-        yield known_finding("wsl-1", f"The kernel is {host.kernel}, which is WSL 1's.")
+        yield known_finding(Cause.WSL_1, f"The kernel is {host.kernel}, which is WSL 1's.")
     elif host.wsl:
         yield from wsl.linux_driver(host, "error")
         yield from wsl.windows_driver(host)
     elif host.gpus and host.container and offered is None:
         yield known_finding(
-            "container-runtime-missing", f"The machine has {host.gpus[0].name}, and this container has no driver."
+            Cause.CONTAINER_RUNTIME_MISSING, f"The machine has {host.gpus[0].name}, and this container has no driver."
         )
     elif host.gpus and not host.container:
         yield from _fit(host, cards, matrix)
@@ -98,5 +105,5 @@ def findings(
         # A GPU under full load is slow to answer.
         yield driver.hanging_smi("warning" if computed or host.gpu_users else "error")
     if devices.denied and host.gpus and not offered:
-        yield known_finding("device-permission", f"{host.account.name} may not open {', '.join(devices.denied)}.")
+        yield known_finding(Cause.DEVICE_PERMISSION, f"{host.account.name} may not open {', '.join(devices.denied)}.")
     yield from _kernel_log(devices, works=offered == len(host.gpus))

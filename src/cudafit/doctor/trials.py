@@ -11,9 +11,11 @@ from ..diagnose import computations
 from ..diagnose import libraries as judged
 from ..frameworks import ladder
 from ..model import causes, versions
-from ..model.codec import Json
+from ..model.findings import Finding
 from ..model.host import Environment
+from ..model.plan import VersionRange
 from ..model.probe_run import Run
+from ..model.words import Cause
 from ..probe import runner
 from ..probe.runner import parse_run
 from ..survey import smi
@@ -34,7 +36,7 @@ class Subject(NamedTuple):
 
 
 def without_framework(subject: Subject, resolved: Dict[str, Library]) -> Run:
-    """With the very files that the framework's process would get."""
+    """Run the bare convolution with the very files that the framework's process would get."""
     cudnn = libraries.cudnn(resolved)
     order = (libraries.DRIVER, "libcublasLt.", "libcublas.", "libcudnn_graph", "libcudnn_ops", "libcudnn_cnn")
     first = [resolved[name].sound for start in order for name in sorted(resolved) if name.startswith(start)]
@@ -62,48 +64,47 @@ def on_each_slice(subject: Subject, resolved: Dict[str, Library], first: Run) ->
     ]
 
 
-def cudnn_findings(run: Run, wanted: Json, cuda: Optional[str]) -> Iterator[Json]:
-    """`wanted` has `cudnn_min` and `cudnn_below`. `cuda` is the framework's, where there is one."""
+def cudnn_findings(run: Run, wanted: VersionRange, cuda: Optional[str]) -> Iterator[Finding]:
+    """Judge the cuDNN that the bare probe has loaded. `cuda` is the framework's, where there is one."""
     for event in run.events:
-        if event["rung"] == "library" and event["state"] == "done":
-            yield from judged.of_library({"needs": wanted, "cuda": cuda or event.get("cuda", "")}, event)
-        elif event["rung"] in ("library", "cudnn-agree") and event["state"] == "failed":
-            cause = "library-missing" if "cannot open" in event["error"] else "cudnn-version-mismatch"
-            yield causes.known_finding(
-                cause, f"The parts of {event['subject']} do not work together: {event['error']}."
-            )
+        if event.rung == "library" and event.state == "done":
+            yield from judged.of_library(event, cuda or event.cuda, wanted)
+        elif event.rung in ("library", "cudnn-agree") and event.state == "failed":
+            cause = Cause.LIBRARY_MISSING if "cannot open" in event.message else Cause.CUDNN_VERSION_MISMATCH
+            yield causes.known_finding(cause, f"The parts of {event.subject} do not work together: {event.error}.")
 
 
 def with_framework(subject: Subject, environment: Environment, greedy: bool = False) -> Run:
+    """Run the framework's probe. With `greedy` it takes memory as it does by default."""
     return runner.start(
         frameworks.ALL[environment.framework],
         environment.python,
-        {"sonames": {}, "greedy": greedy, "ignored": subject.ignored},
+        runner.Trial(ignored=subject.ignored, greedy=greedy),
         subject.user,
         subject.variables,
         subject.timeout,
     )
 
 
-def memory_findings(greedy: Run, growth: Dict[str, str]) -> List[Json]:
-    """The convolution passed with memory growth. Without it, a framework first takes nearly all of the memory."""
-    told = f"The convolution works with memory growth, and fails without: {greedy.title} leaves cuDNN no memory. "
+def memory_findings(greedy: Run, growth: Dict[str, str]) -> List[Finding]:
+    """Blame the failures of a run without memory growth on that, since the one with it has passed."""
+    evidence = f"The convolution works with memory growth, and fails without: {greedy.title} leaves cuDNN no memory. "
     fix = "Turn memory growth on."
     command = "export " + " ".join(f"{name}={value}" for name, value in growth.items())
     failures = computations.findings(greedy)
     return [
-        causes.known_finding("gpu-memory-exhausted", told + item["evidence"], fix, command, gpu=item["gpu"])
+        causes.known_finding(Cause.GPU_MEMORY_EXHAUSTED, evidence + item.evidence, fix, command, gpu=item.gpu)
         for item in failures
     ]
 
 
 def passed(run: Run) -> bool:
-    """Whether the convolution was right on every GPU that the driver offered."""
-    results = [run.done("convolution", device["subject"]) for device in run.devices()]
-    return bool(results) and all(result.get("error_rate", 1) <= computations.TOLERANCE for result in results)
+    """Say whether the convolution was right on every GPU that the driver offered."""
+    results = [run.done("convolution", subject) for subject in run.devices()]
+    return bool(results) and all(result and result.error_rate <= computations.TOLERANCE for result in results)
 
 
-def cudnn_range(cudnn: Optional[Library], below: Sequence[str]) -> Json:
-    """With no framework, any cuDNN of that major will do that has code for the GPUs."""
+def cudnn_range(cudnn: Optional[Library], below: Sequence[str]) -> VersionRange:
+    """Say which cuDNN will do where there is no framework: any of its major that has code for the GPUs."""
     major = int(cudnn.soname.rpartition(".")[2]) if cudnn else 0
-    return {"cudnn_min": str(major), "cudnn_below": versions.oldest(str(major + 1), *below)}
+    return VersionRange(str(major), versions.oldest(str(major + 1), *below))

@@ -4,13 +4,14 @@ import re
 from typing import Iterator, List, Optional, Sequence, Tuple
 
 from ..model.causes import known_finding
-from ..model.codec import Json
+from ..model.findings import Finding
+from ..model.words import Cause
 
 ANY_COUNT = 1024
 
 
 def parse(setting: str, count: int, uuids: Sequence[str] = ()) -> Tuple[List[str], Optional[str]]:
-    """The entries that name a GPU, and the one at which CUDA stops reading.
+    """List the entries that name a GPU, and the one at which CUDA stops reading.
 
     A number is read as by strtoul, so spaces before it and anything after it do no harm. A UUID may be cut short
     while it stays unique. A GPU that is named twice hides them all.
@@ -33,12 +34,13 @@ def parse(setting: str, count: int, uuids: Sequence[str] = ()) -> Tuple[List[str
     return seen, None
 
 
-def findings(setting: Optional[str], count: int, uuids: Sequence[str]) -> Iterator[Json]:
+def findings(setting: Optional[str], count: int, uuids: Sequence[str]) -> Iterator[Finding]:
+    """Yield a finding if the setting hides GPUs by mistake."""
     seen, stop = parse(setting, count, uuids) if setting is not None and count else ([], None)
-    told = f"CUDA_VISIBLE_DEVICES={setting!r}"
-    there = f", and the host has {count}" * (count != ANY_COUNT)
+    shown = f"CUDA_VISIBLE_DEVICES={setting!r}"
+    there = "" if count == ANY_COUNT else f", and the host has {count}"
     if stop is not None and not seen:
-        yield known_finding("devices-hidden", f"{told} hides every GPU: CUDA stops at {stop!r}{there}.")
+        yield known_finding(Cause.DEVICES_HIDDEN, f"{shown} hides every GPU: CUDA stops at {stop!r}{there}.")
     elif stop is not None:
-        evidence = f"{told} shows only {', '.join(seen)}: CUDA stops at {stop!r}{there}."
-        yield known_finding("devices-hidden", evidence, severity="warning")
+        evidence = f"{shown} shows only {', '.join(seen)}: CUDA stops at {stop!r}{there}."
+        yield known_finding(Cause.DEVICES_HIDDEN, evidence, severity="warning")

@@ -3,10 +3,11 @@
 from typing import NamedTuple, Optional
 
 from ..model import versions
-from ..model.codec import Json
 from ..model.findings import Fault
 from ..model.host import Host
+from ..model.matrix import Matrix
 from ..model.request import Request
+from ..model.words import Cause
 from . import systems
 from .hardware import DriverNeed
 from .needs import Needs
@@ -35,7 +36,7 @@ def _skip_reason(request: Request, host: Host) -> Optional[str]:
 
 
 def _is_fixed(request: Request, host: Host) -> bool:
-    """Whether the host has a driver that cudafit will not change."""
+    """Say whether the host has a driver that cudafit will not change."""
     foreign = host.driver.origin in ("runfile", "other")
     return bool((host.driver.installed or host.driver.loaded) and host.gpus) and (
         foreign or _skip_reason(request, host) is not None
@@ -63,7 +64,7 @@ def check_present(request: Request, host: Host, need: DriverNeed) -> None:
             f"The host has {host.gpus[0].name} and no NVIDIA driver, and {systems.why_no_packages(request, host)}."
         )
         fix = _how_to_get(request, host, need) + " To install the rest first, set cudafit_driver: skip."
-        raise Fault("driver-missing", evidence, fix)
+        raise Fault(Cause.DRIVER_MISSING, evidence, fix)
 
 
 def check_stack(request: Request, host: Host, gpus: DriverNeed, needs: Needs) -> None:
@@ -73,22 +74,23 @@ def check_stack(request: Request, host: Host, gpus: DriverNeed, needs: Needs) ->
     if _is_fixed(request, host) and not versions.within(has, needs.driver_least):
         fix = _how_to_get(request, host, gpus._replace(least=versions.newest(gpus.least, needs.driver_least)))
         if not gpus.max_branch or gpus.max_branch >= versions.major(needs.driver_least):
-            raise Fault("driver-too-old", f"{stated}, and this host has {has}.", fix)
+            raise Fault(Cause.DRIVER_TOO_OLD, f"{stated}, and this host has {has}.", fix)
     branch = versions.major(needs.driver_least)
     if request.branch and not (host.wsl or host.vendor) and request.branch < branch:
-        raise Fault("driver-too-old", f"{stated}, and cudafit_driver is {request.driver}.", "Name a later branch.")
+        raise Fault(Cause.DRIVER_TOO_OLD, f"{stated}, and cudafit_driver is {request.driver}.", "Name a later branch.")
     if gpus.max_branch and gpus.max_branch < branch:
-        raise Fault("gpu-unsupported", f"{stated}, and these GPUs allow none after {gpus.max_branch}.", "")
+        raise Fault(Cause.GPU_UNSUPPORTED, f"{stated}, and these GPUs allow none after {gpus.max_branch}.", "")
 
 
 def decide(request: Request, host: Host, need: DriverNeed) -> Decision:
+    """Choose between installing, keeping and skipping the driver, or raise where none of them serves."""
     skip = _skip_reason(request, host)
     if skip:
         return Decision("skip", skip, need)
     state = host.driver
-    if request.branch and not need.admits(request.driver + ".999" * request.driver.isdigit()):
+    if request.branch and not need.admits(versions.newest_in_branch(request.driver)):
         raise Fault(
-            "gpu-unsupported",
+            Cause.GPU_UNSUPPORTED,
             f"cudafit_driver is {request.driver}, and this host needs driver {need}.",
             "Name such a branch, or leave cudafit_driver at auto.",
         )
@@ -99,7 +101,7 @@ def decide(request: Request, host: Host, need: DriverNeed) -> Decision:
         wanted = f"driver {request.driver}" if not on_branch else f"driver {need}"
         wrong_module = on_branch and need.admits(state.installed)
         raise Fault(
-            "wrong-module-flavor" if wrong_module else "driver-unmanaged",
+            Cause.WRONG_MODULE_FLAVOR if wrong_module else Cause.DRIVER_UNMANAGED,
             f"Driver {state.installed} {state.module} was not installed from packages, and this host needs {wanted}.",
             "cudafit leaves such a driver alone. Replace it yourself, or remove it and run again.",
             "sudo nvidia-uninstall" if state.origin == "runfile" else None,
@@ -109,6 +111,6 @@ def decide(request: Request, host: Host, need: DriverNeed) -> Decision:
     return Decision("install", f"{asked}the host needs driver {need}, and {have}", need)
 
 
-def module(need: DriverNeed, branch: Optional[int], matrix: Json) -> str:
-    """The flavour that the GPUs demand, else NVIDIA's default for the branch."""
-    return need.module or ("proprietary" if branch and branch < matrix["driver"]["open_from"] else "open")
+def module(need: DriverNeed, branch: Optional[int], matrix: Matrix) -> str:
+    """Choose the flavour that the GPUs demand, else NVIDIA's default for the branch."""
+    return need.module or ("proprietary" if branch and branch < matrix.driver.open_from else "open")

@@ -11,6 +11,7 @@ from ..model.offers import Listed, Transaction
 from ..packages import kernels
 from ..packages import kinds as packages_kinds
 from ..packages.kinds import DISPLAY_LIBRARIES, DRIVER_PACKAGE, KERNEL_PACKAGE, X_DRIVER, X_SERVER, matching
+from . import kernel_packages
 from .driver_offers import Offer, has_screen
 
 # Ubuntu's driver recommends it, and NVIDIA's 570 and 575 conflict with it.
@@ -55,17 +56,17 @@ def _of_kernels(host: Host, offer: Offer, change: Transaction, distro: Sequence[
     after = list(_packages_after(host, change))
     new = kernels.arriving(host, change)
     for release in new:
-        for name in kernels.missing_parts(release, host, distro, change):
+        for name in kernel_packages.missing_parts(release, host, distro, change):
             yield f"would bring the kernel {release} without {name}"
     # The newest one is what boots next, whether it arrives now or has been waiting.
     newest = max([*new, *kernels.releases(host)], key=versions.digits, default="")
     for release in new + [newest] if offer.signed and newest else new:
-        if not kernels.has_our_module(release, host, after, offer.signed):
+        if not kernel_packages.has_our_module(release, host, after, offer.signed):
             yield f"would have no module for the kernel {release}"
 
 
 def _of_removals(host: Host, change: Transaction) -> Iterator[str]:
-    in_use = [kernels.headers_of(release, host) for release in kernels.releases(host)]
+    in_use = [kernel_packages.headers_of(release, host) for release in kernels.releases(host)]
     # dnf keeps only so many kernels' headers.
     spare_headers = [name for name in change.remove if name.startswith("kernel-devel-") and name not in in_use]
     others = [name for name in change.remove if not DRIVER_PACKAGE.match(name) and name not in [PRIME, *spare_headers]]

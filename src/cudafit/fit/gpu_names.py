@@ -1,10 +1,10 @@
 """The compute capability of a GPU that is known only by what people or lspci call it."""
 
 import re
-from typing import List
+from typing import Dict, List
 
 from ..model import versions
-from ..model.codec import Json
+from ..model.matrix import Matrix
 
 _VENDOR_WORDS = r"\b(NVIDIA|CORPORATION|GEFORCE|TESLA|QUADRO)\b"
 _CHIP = re.compile(r"\b((?:G[FKMPVAHB]|TU|AD)\d{3})[A-Z]{0,4}\b", re.I)
@@ -31,24 +31,24 @@ def chip(text: str) -> str:
     return match.group(1).upper() if match else ""
 
 
-def of_device(device: str, matrix: Json) -> str:
+def of_device(device: str, matrix: Matrix) -> str:
     """Look up a PCI device id, such as 1b06."""
-    return str(matrix["pci_devices"][max(first for first in matrix["pci_devices"] if first <= device)])
+    return str(matrix.pci_devices[max(first for first in matrix.pci_devices if first <= device)])
 
 
-def _listed(word: str, table: Json) -> List[str]:
+def _listed(word: str, table: Dict[str, str]) -> List[str]:
     return sorted((capability for capability, words in table.items() if word in words.split()), key=versions.key)
 
 
-def capabilities(text: str, matrix: Json) -> List[str]:
+def capabilities(text: str, matrix: Matrix) -> List[str]:
     """List what a name may stand for, oldest first. NVIDIA has sold a few names with chips of two generations."""
     device = re.search(r"\b10de:([0-9a-f]{4})\b|\bDevice ([0-9a-f]{4})$", plain(text), re.I)
     if device:
         return [of_device((device.group(1) or device.group(2)).lower(), matrix)]
-    name, models = plain(text), matrix.get("gpu_models", {})
-    by_chip = _listed(chip(name), models.get("chips", {}))
+    name, models = plain(text), matrix.gpu_models
+    by_chip = _listed(chip(name), models.chips)
     product = key(re.sub(r".*\[|\].*", "", name))
     spellings = [series + product for series in ("", "RTX", "GTX", "GT")]
-    by_product = next(filter(None, (_listed(one, models.get("products", {})) for one in spellings)), [])
-    by_pattern = [str(found) for pattern, found in matrix["gpu_names"] if re.search(pattern, name, re.I)]
+    by_product = next(filter(None, (_listed(one, models.products) for one in spellings)), [])
+    by_pattern = [str(capability) for pattern, capability in matrix.gpu_names if re.search(str(pattern), name, re.I)]
     return [one for one in by_chip if one in by_product] or by_chip or by_product or by_pattern[:1]

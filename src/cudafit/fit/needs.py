@@ -5,22 +5,23 @@ from typing import List, NamedTuple, Optional, Sequence
 from .. import frameworks
 from ..frameworks.base import Framework
 from ..model import versions
-from ..model.codec import Json
-from ..model.findings import Fault, warning
+from ..model.findings import Fault, Finding, warning
+from ..model.matrix import Build, Matrix
+from ..model.words import Cause
 from . import hardware, requirement
 from .hardware import Card
 
 
 class Needs(NamedTuple):
     version: str
-    build: Json  # a matrix row
+    build: Build
     toolkit_least: str
     toolkit_below: str
     cudnn_least: str
     cudnn_below: str
     driver_least: str
     bounds: Sequence[str]
-    warnings: Sequence[Json]
+    warnings: Sequence[Finding]
     of: Framework
 
     @property
@@ -36,6 +37,19 @@ class Needs(NamedTuple):
         """The one that gives exactly this build."""
         return str(requirement.Requirement(self.of.name, ("==" + self.version,), self.of.extra(self.build)))
 
+    @property
+    def cuda_major(self) -> int:
+        return versions.major(self.build.cuda)
+
+    @property
+    def cudnn_wheel(self) -> str:
+        return f"nvidia-cudnn-cu{self.cuda_major}"
+
+    @property
+    def cudnn_range(self) -> str:
+        """In words, for a message."""
+        return f"from {self.cudnn_least} and below {self.cudnn_below}, for CUDA {self.cuda_major}"
+
     def admits_toolkit(self, version: str) -> bool:
         return versions.within(version, self.toolkit_least, self.toolkit_below)
 
@@ -43,72 +57,66 @@ class Needs(NamedTuple):
         return versions.within(version, self.cudnn_least, self.cudnn_below)
 
 
-def builds(matrix: Json, name: str, version: str) -> List[Json]:
-    """A release's rows of the matrix, the preferred one first."""
-    rows = matrix[name].get(version, [])
-    return list(rows) if isinstance(rows, list) else [rows]
-
-
 def _unsupported(evidence: str) -> Fault:
-    return Fault("gpu-unsupported", evidence, "")
+    return Fault(Cause.GPU_UNSUPPORTED, evidence, "")
 
 
-def _is_native(build: Json, card: Card) -> bool:
+def _is_native(build: Build, card: Card) -> bool:
     """Code for X.y runs on X.z where z >= y. PTX runs on anything newer, once the driver has compiled it."""
     major, minor = versions.key(card.capability)[:2]
-    return not build["sm"] or any(sm // 10 == major and sm % 10 <= minor for sm in build["sm"])
+    return not build.sm or any(sm // 10 == major and sm % 10 <= minor for sm in build.sm)
 
 
-def _least_driver(name: str, build: Json, matrix: Json) -> str:
-    least: Optional[str] = matrix["cuda"]["least_driver"].get(str(versions.major(build["cuda"])))
+def _least_driver(name: str, build: Build, matrix: Matrix) -> str:
+    least: Optional[str] = matrix.cuda.least_driver.get(str(versions.major(build.cuda)))
     if least is None:
         raise Fault(
-            "unsupported-version",
-            f"{name} was built with CUDA {build['cuda']}, which the matrix does not cover.",
+            Cause.UNSUPPORTED_VERSION,
+            f"{name} was built with CUDA {build.cuda}, which the matrix does not cover.",
             "",
         )
     return least
 
 
-def of_build(project: str, version: str, build: Json, cards: Sequence[Card], matrix: Json) -> Needs:
-    """Raises a Fault with no fix for a build that cannot run on one of the GPUs."""
+def of_build(project: str, version: str, build: Build, cards: Sequence[Card], matrix: Matrix) -> Needs:
+    """Work out what a build needs on these GPUs. Raises a Fault with no fix where it cannot run on one of them."""
     framework = frameworks.ALL[project]
-    rules = [rule for rule in matrix.get(project + "_rules", []) if requirement.matches(rule["for"], version)]
-    cuda, name = build["cuda"], f"{framework.title} {version}"
+    rules = [rule for rule in matrix.rules[project] if requirement.matches(rule.for_, version)]
+    cuda, name = build.cuda, f"{framework.title} {version}"
     toolkit_least, toolkit_below = cuda, str(versions.major(cuda) + 1)
-    if cuda in matrix["cuda"]["exact"]:
+    if cuda in matrix.cuda.exact:
         toolkit_below = f"{versions.major(cuda)}.{versions.key(cuda)[1] + 1}"
-    cudnn_below = str(versions.major(build["cudnn"]) + 1)
-    demanded = [rule["cudnn"] for rule in rules if versions.within(rule.get("cudnn", "0"), "1", cudnn_below)]
-    cudnn_least = versions.newest(*demanded, build["cudnn"])
+    cudnn_below = str(versions.major(build.cudnn) + 1)
+    demanded = [rule.cudnn for rule in rules if versions.within(rule.cudnn, "1", cudnn_below)]
+    cudnn_least = versions.newest(*demanded, build.cudnn)
     driver_least = _least_driver(name, build, matrix)
-    warnings: List[Json] = []
+    warnings: List[Finding] = []
 
     for card in {str(card): card for card in cards}.values():
         row, doubts = card.generation, []
-        if versions.within(cuda, row.get("cuda_below", "999")):
+        if versions.within(cuda, row.cuda_below):
             raise _unsupported(f"{name} is built with CUDA {cuda}, which does not serve {card}.")
         if not _is_native(build, card):
-            if build["ptx"] is None or not versions.within(card.capability, "{}.{}".format(*divmod(build["ptx"], 10))):
+            if build.ptx is None or not versions.within(card.capability, "{}.{}".format(*divmod(build.ptx, 10))):
                 raise _unsupported(f"{name} has no code for {card}, compute capability {card.capability}.")
             doubts.append("it has no kernels for this GPU, so the driver must compile them, slowly, at first use")
             driver_least = versions.newest(driver_least, hardware.own_branch(cuda, matrix))
-        doubts += [rule["fails"] for rule in rules if rule.get("capability") == card.capability]
-        if versions.within(row.get("cuda_from", "0"), toolkit_below):
+        doubts += [rule.fails for rule in rules if rule.capability == card.capability]
+        if versions.within(row.cuda_from, toolkit_below):
             doubts.append(f"its CUDA {cuda} libraries predate this GPU")
         else:
-            toolkit_least = versions.newest(toolkit_least, row.get("cuda_from", "0"))
-        if not versions.within(row.get("cudnn_from", "0"), cudnn_below):
-            cudnn_least = versions.newest(cudnn_least, row.get("cudnn_from", "0"))
-        cudnn_below = versions.oldest(cudnn_below, row.get("cudnn_below", "999"))
+            toolkit_least = versions.newest(toolkit_least, row.cuda_from)
+        if not versions.within(row.cudnn_from, cudnn_below):
+            cudnn_least = versions.newest(cudnn_least, row.cudnn_from)
+        cudnn_below = versions.oldest(cudnn_below, row.cudnn_below)
         if versions.within(cudnn_least, cudnn_below):
             raise _unsupported(f"{name} needs cuDNN {cudnn_least}, and these GPUs need one below {cudnn_below}.")
         if doubts:
             evidence = f"{name} may not work on {card}: {'; '.join(doubts)}."
             fix = f"The proof decides. If it fails, use a newer {framework.title}."
-            warnings.append(warning("gpu-unsupported", evidence, fix, stack=f"{project}=={version}", gpu=card.name))
+            warnings.append(warning(Cause.GPU_UNSUPPORTED, evidence, fix, stack=f"{project}=={version}", gpu=card.name))
 
-    bounds = [bound for rule in rules for bound in rule.get("bounds", [])]
+    bounds = [bound for rule in rules for bound in rule.bounds]
     if framework.bundled:
         bounds.append(f"nvidia-cudnn-cu{versions.major(cuda)}>={cudnn_least},<{cudnn_below}")
     ranges = (toolkit_least, toolkit_below, cudnn_least, cudnn_below)

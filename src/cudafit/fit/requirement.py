@@ -7,6 +7,7 @@ from typing import NamedTuple, Tuple
 from .. import frameworks
 from ..model import versions
 from ..model.findings import Fault
+from ..model.words import Cause
 
 _REQUIREMENT = re.compile(r"([a-z][a-z0-9_.-]*)(\[[a-z0-9_,-]*\])?(.*)")
 _CLAUSE = re.compile(r"(==|!=|<=|>=|~=|<|>)(\d{1,4}(?:\.\d{1,4}){0,3}(?:\.post\d{1,4})?)(\.\*)?")
@@ -20,7 +21,7 @@ _EXAMPLE = "Write it as for pip: tensorflow==2.16.1, torch>=2.5,<2.8 or jax."
 def _holds(clause: str, version: str) -> bool:
     match = _CLAUSE.fullmatch(clause)
     if not match:
-        raise Fault("bad-request", f"{clause!r} is not a version clause.", _EXAMPLE)
+        raise Fault(Cause.BAD_REQUEST, f"{clause!r} is not a version clause.", _EXAMPLE)
     sign, bound, star = match.groups()
     if sign == "!=":
         return not _holds("==" + clause[2:], version)
@@ -35,12 +36,13 @@ def _holds(clause: str, version: str) -> bool:
 
 
 def names_cuda(extra: str, cuda: str) -> bool:
-    """Whether an extra such as cuda12 or cu118 stands for a CUDA version. No extra stands for all."""
+    """Say whether an extra such as cuda12 or cu118 stands for a CUDA version. No extra stands for all."""
     digits = "".join(filter(str.isdigit, extra))
     return not extra or digits in (str(versions.major(cuda)), versions.minor(cuda).replace(".", ""))
 
 
 def matches(specifier: str, version: str) -> bool:
+    """Say whether a version meets every clause of a specifier such as >=2.16,<3."""
     return all(_holds(clause, version) for clause in specifier.split(",") if clause)
 
 
@@ -50,34 +52,37 @@ class Requirement(NamedTuple):
     extra: str = ""  # one that selects a build, such as JAX's cuda12 or PyTorch's cu126
 
     def __str__(self) -> str:
-        return self.name + f"[{self.extra}]" * bool(self.extra) + ",".join(self.clauses)
+        return self.name + (f"[{self.extra}]" if self.extra else "") + ",".join(self.clauses)
 
     def admits(self, version: str) -> bool:
         return matches(",".join(self.clauses), version)
 
 
 def parse(text: str) -> Requirement:
+    """Read a framework's requirement as people write it, or raise."""
     match = _REQUIREMENT.fullmatch("".join(text.lower().lstrip("\ufeff").split()))
     clauses = tuple(clause for clause in match.group(3).split(",") if clause) if match else ()
     parsed = [_CLAUSE.fullmatch(clause) for clause in clauses]
     if not match or not all(part and (not part.group(3) or part.group(1) in ("==", "!=")) for part in parsed):
-        raise Fault("bad-request", f"{text!r} is not a requirement.", _EXAMPLE)
+        raise Fault(Cause.BAD_REQUEST, f"{text!r} is not a requirement.", _EXAMPLE)
     if match.group(1) not in _SPELLINGS:
         raise Fault(
-            "bad-request",
+            Cause.BAD_REQUEST,
             f"{text!r} does not name a framework that cudafit serves.",
             f"It serves {', '.join(frameworks.ALL)}. {_EXAMPLE}",
         )
     extras = match.group(2) or ""
     if _NOT_CUDA.search(extras):
         evidence = f"{text!r} asks for a build without CUDA, and cudafit installs only CUDA builds."
-        raise Fault("bad-request", evidence, f"Leave {extras} out, or install that build with pip.")
+        raise Fault(Cause.BAD_REQUEST, evidence, f"Leave {extras} out, or install that build with pip.")
     return Requirement(_SPELLINGS[match.group(1)], clauses, "".join(_CUDA_EXTRA.findall(extras)[:1]))
 
 
 def normal_name(name: str) -> str:
+    """Spell a project's name as PEP 503 does."""
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def project_name(requirement: str) -> str:
+    """Name the project of a requirement."""
     return normal_name(re.split(r"[^\w.-]", requirement.strip())[0])

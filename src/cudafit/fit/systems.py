@@ -4,33 +4,36 @@ from typing import Optional
 
 from ..model import architectures, versions
 from ..model.causes import CAUSES
-from ..model.codec import Json
 from ..model.findings import Fault
 from ..model.host import Host
+from ..model.matrix import Matrix, System
 from ..model.request import Request
+from ..model.words import Cause
+from ..packages import managers
 
 OLDEST_GLIBC = "2.17"  # uv's and conda-forge's
 WINDOWS = "Use WSL2, as docs/windows.md shows. TensorFlow has had no GPU build for Windows itself since 2.10."
 
 
-def base(host: Host, matrix: Json) -> Optional[str]:
-    rows = matrix["systems"]
-    named = {alias: name for name, row in rows.items() for alias in [*row.get("also", []), name]}
+def base(host: Host, matrix: Matrix) -> Optional[str]:
+    """Name the row of the matrix that a host belongs to, if any."""
+    rows = matrix.systems
+    named = {alias: name for name, row in rows.items() for alias in [*row.also, name]}
     spellings = [spelling for name in [host.system, *host.bases] for spelling in (name, name.partition(".")[0])]
     return next((named[spelling] for spelling in spellings if spelling in named), None)
 
 
 def _refuse(what: str, fix: str) -> Fault:
-    return Fault("unsupported-os", f"cudafit does not serve {what}.", fix)
+    return Fault(Cause.UNSUPPORTED_OS, f"cudafit does not serve {what}.", fix)
 
 
-def _check(request: Request, host: Host, name: Optional[str], matrix: Json) -> None:
+def _check(request: Request, host: Host, name: Optional[str], matrix: Matrix) -> None:
     family = host.system.partition(":")[0]
-    served = f"It serves {', '.join(matrix['systems'])} and their derivatives."
+    served = f"It serves {', '.join(matrix.systems)} and their derivatives."
     if family in ("windows", "darwin", "macos"):
         raise _refuse(host.system, WINDOWS if family == "windows" else f"CUDA does not run there. {served}")
     if host.wsl_1:
-        raise Fault("wsl-1", CAUSES["wsl-1"].meaning, CAUSES["wsl-1"].fix)
+        raise Fault(Cause.WSL_1, CAUSES[Cause.WSL_1].meaning, CAUSES[Cause.WSL_1].fix)
     if host.architecture not in architectures.ALL:
         raise _refuse(f"{host.system} on {host.architecture}", f"It serves {' and '.join(architectures.ALL)}.")
     if family == "alpine" or (host.glibc and not versions.within(host.glibc, OLDEST_GLIBC)):
@@ -41,6 +44,7 @@ def _check(request: Request, host: Host, name: Optional[str], matrix: Json) -> N
 
 
 def why_no_packages(request: Request, host: Host) -> str:
+    """Say why cudafit installs no system packages on a host."""
     if request.scope == "user":
         return "cudafit_scope is user"
     return (
@@ -57,24 +61,24 @@ def _check_needs_no_packages(request: Request, host: Host) -> None:
     }
     for name in (name for name, needs_packages in asked.items() if needs_packages):
         evidence = f"cudafit_{name} asks for system packages, and {why_no_packages(request, host)}."
-        raise Fault("bad-request", evidence, "Leave it out. The libraries then come from wheels or conda-forge.")
+        raise Fault(Cause.BAD_REQUEST, evidence, "Leave it out. The libraries then come from wheels or conda-forge.")
 
 
-def with_base_system(request: Request, host: Host, matrix: Json) -> Host:
-    """The host under its base system's name, with the package manager that cudafit may use there."""
+def with_base_system(request: Request, host: Host, matrix: Matrix) -> Host:
+    """Return the host under its base system's name, with the package manager that cudafit may use there."""
     name = base(host, matrix)
     _check(request, host, name, matrix)
-    row = matrix["systems"].get(name, {})
-    usable = "repo" in row and request.scope != "user" and host.vendor != "Jetson"
+    row = matrix.systems.get(name or "", System())
+    usable = row.repo and request.scope != "user" and host.vendor != "Jetson"
     host = host._replace(
         system=name or host.system,
         release=host.release or host.system,
-        glibc=host.glibc or row.get("glibc", ""),
-        manager=row.get("manager", "apt") if usable else "",
+        glibc=host.glibc or row.glibc,
+        manager=row.manager if usable else "",
     )
     if not host.manager:
         _check_needs_no_packages(request, host)
-    elif host.manager == "dnf" and request.cudnn_local_repo:
+    elif request.cudnn_local_repo and not managers.of(host).takes_local_repo:
         evidence = f"cudafit_cudnn_local_repo takes a .deb file, and this is {host.release}."
-        raise Fault("bad-request", evidence, "Leave it out. For a host with no internet, see docs/offline.md.")
+        raise Fault(Cause.BAD_REQUEST, evidence, "Leave it out. For a host with no internet, see docs/offline.md.")
     return host

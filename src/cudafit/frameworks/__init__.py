@@ -2,6 +2,8 @@
 
 import re
 
+from ..model.codec import Json
+from ..model.matrix import Matrix, parse_matrix
 from .base import Framework
 from .jax import Jax
 from .tensorflow import TensorFlow
@@ -12,5 +14,10 @@ ALL = {framework.name: framework for framework in (TensorFlow(), Torch(), Jax())
 
 
 def of(requirement: str) -> Framework:
-    """For one of cudafit's own requirements, such as torch==2.8.0."""
+    """Return the framework of one of cudafit's own requirements, such as torch==2.8.0."""
     return ALL[re.split(r"\W", requirement)[0]]
+
+
+def matrix_of(document: Json) -> Matrix:
+    """Read a document in the shape of matrix.yml, which has the releases of each of them."""
+    return parse_matrix(document, ALL)

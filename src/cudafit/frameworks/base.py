@@ -3,10 +3,12 @@
 import glob
 import re
 from abc import ABC, abstractmethod
-from typing import Callable, Dict, Optional, Sequence, Tuple, Type
+from typing import Callable, Dict, List, Optional, Sequence, Tuple, Type
 
-from ..model.codec import Json
+from ..model import versions
+from ..model.matrix import Build
 from ..system import files
+from ..system.reader import disk
 from .ladder import Probe
 
 # The text of a file of a wheel or of a site-packages directory, or '' for a missing one. METADATA is the project's.
@@ -29,45 +31,48 @@ class Framework(ABC):
     # Whether it depends on NVIDIA's wheels, and so brings its libraries into its environment.
     bundled = True
     growth: Dict[str, str] = {}  # the variables that keep it from taking nearly all of a GPU's memory
-    probe: Type[Probe]  # passed to the stack's Python as text, after probe/ladder.py
+    probe: Type[Probe]  # passed to the stack's Python as text, after frameworks/ladder.py
 
     @abstractmethod
-    def read(self, text_of: TextOf) -> Optional[Json]:
-        """A matrix row's build facts, or None for a build without CUDA. Nothing is run."""
+    def read(self, text_of: TextOf) -> Optional[Build]:
+        """Read the facts of a build, unless it has no CUDA. Nothing is run."""
 
     @abstractmethod
-    def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Json]]]:
-        """The version and the build in a site-packages directory, or None where there is none to fit a stack to."""
+    def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Build]]]:
+        """Read the version and the build in a site-packages directory, if it has one to fit a stack to."""
 
     @abstractmethod
-    def caller(self, build: Json) -> str:
-        """The file, below site-packages, that opens the CUDA libraries."""
+    def caller(self, build: Build) -> str:
+        """Name the file, below site-packages, that opens the CUDA libraries."""
 
-    def extra(self, build: Json) -> str:
-        """The extra that selects a build, where a release has several."""
+    def extra(self, build: Build) -> str:
+        """Name the extra that selects a build, where a release has several."""
         return ""
 
 
 def find(pattern: str, text: str) -> str:
+    """Return the first group of a pattern's first match, or ''."""
     match = re.search(pattern, text)
     return match.group(1) if match else ""
 
 
 def site_reader(site: str, project: str) -> TextOf:
-    metadata = glob.glob(f"{glob.escape(site)}/{project.replace('-', '_')}-*.dist-info/METADATA")
+    """Return a function that reads an installed project's files."""
+    metadata = disk.glob(f"{glob.escape(site)}/{project.replace('-', '_')}-*.dist-info/METADATA")
     return lambda name: files.read("".join(metadata[:1]) if name == "METADATA" else f"{site}/{name}")
 
 
 def floors(metadata: str) -> Dict[str, str]:
-    """Each of NVIDIA's wheels that a project requires, at the version that it pins or starts from."""
+    """List each of NVIDIA's wheels that a project requires, at the version that it pins or starts from."""
     return dict(re.findall(r"^Requires-Dist: (nvidia-[\w-]+)[^;\n]*?[=>]=\s*([\d.]*\d)", metadata, re.M))
 
 
-def bundled_libraries(metadata: str, major: int) -> Json:
-    """The `cudnn` and `libraries` of a build that requires NVIDIA's wheels, by name or as extras of cuda-toolkit."""
+def bundled_build(metadata: str, cuda: str, sm: List[int], ptx: Optional[int]) -> Build:
+    """Describe a build that requires NVIDIA's wheels, by name or as extras of cuda-toolkit."""
+    major = versions.major(cuda)
     named = " ".join([*floors(metadata), find(r"Requires-Dist: cuda-toolkit\[(.*?)\]", metadata)])
     words = re.findall(r"\w+", named.replace("cuda-runtime", "cudart"))
-    return {
-        "cudnn": floors(metadata).get(f"nvidia-cudnn-cu{major}", ""),
-        "libraries": {name: number for name, number in SONAMES.get(major, {}).items() if name in words},
-    }
+    cudnn = floors(metadata).get(f"nvidia-cudnn-cu{major}", "")
+    return Build(
+        cuda, cudnn, sm, ptx, {name: number for name, number in SONAMES.get(major, {}).items() if name in words}
+    )

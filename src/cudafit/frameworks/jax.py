@@ -5,8 +5,8 @@ import os
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from ..model import versions
-from ..model.codec import Json
-from .base import Framework, TextOf, bundled_libraries, find, floors, site_reader
+from ..model.matrix import Build
+from .base import Framework, TextOf, bundled_build, find, floors, site_reader
 from .ladder import Facts, Placed, Probe
 
 
@@ -70,22 +70,21 @@ class Jax(Framework):
     growth = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
     probe = JaxProbe
 
-    def read(self, text_of: TextOf) -> Optional[Json]:
+    def read(self, text_of: TextOf) -> Optional[Build]:
         metadata = text_of("METADATA")
         major = find(r"(?m)^Name: jax.cuda(\d+).plugin", metadata)
         if not major:
             return None
         runtime = [at for name, at in floors(metadata).items() if name.startswith("nvidia-cuda-runtime")]
         # XLA compiles for the GPU at hand, so the plugin names no targets.
-        facts: Json = {"cuda": versions.minor(versions.newest(major, *runtime)), "sm": [], "ptx": None}
-        return {**facts, **bundled_libraries(metadata, int(major))}
+        return bundled_build(metadata, versions.minor(versions.newest(major, *runtime)), sm=[], ptx=None)
 
-    def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Json]]]:
+    def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Build]]]:
         plugins = [self.read(site_reader(site, project)) for project in self.projects if project in distributions]
         return (distributions["jax"], plugins[0] if plugins else None) if "jax" in distributions else None
 
-    def caller(self, build: Json) -> str:
+    def caller(self, build: Build) -> str:
         return f"jax_plugins/xla_{self.extra(build)}/xla_cuda_plugin.so"
 
-    def extra(self, build: Json) -> str:
-        return f"cuda{versions.major(build['cuda'])}"
+    def extra(self, build: Build) -> str:
+        return f"cuda{versions.major(build.cuda)}"

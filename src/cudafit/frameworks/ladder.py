@@ -290,15 +290,15 @@ def climb(probe: Probe, sonames: Dict[str, str], ignored: List[str], greedy: boo
         return
     for name, number in sonames.items():
         soname = f"lib{name}.so.{number}"
-        found = rung("library", soname, lambda: library(name, soname))  # noqa: B023 (called at once)
-        if name == "cudnn" and found and found["version"] and number != "7":  # which is one file
+        facts = rung("library", soname, lambda: library(name, soname))  # noqa: B023 (called at once)
+        if name == "cudnn" and facts and facts["version"] and number != "7":  # which is one file
             rung("cudnn-parts", soname, lambda: cudnn_parts(sonames["cudnn"]))
     if probe.uses_xla:
         rung("compiler", None, lambda: compiler(probe))
     state = rung("driver", None, lambda: driver(ignored))
-    found = rung("devices", None, lambda: devices(probe, state["devices"], greedy)) if state else None
-    if state and found:
-        targets = dict(zip(map(str, found["usable"]), found["names"]))
+    facts = rung("devices", None, lambda: devices(probe, state["devices"], greedy)) if state else None
+    if state and facts:
+        targets = dict(zip(map(str, facts["usable"]), facts["names"]))
         has_gpus = not all(device["ignored"] for device in state["devices"])
         for subject, device in (targets if has_gpus else {"cpu": "CPU:0"}).items():
             for work in computations(probe):

@@ -5,7 +5,7 @@ import re
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from ..model import versions
-from ..model.codec import Json
+from ..model.matrix import Build
 from .base import Framework, TextOf, find, floors, site_reader
 from .ladder import MEMORY_LIMIT_MB, Facts, Placed, Probe
 
@@ -121,7 +121,7 @@ class TensorFlow(Framework):
     growth = {"TF_FORCE_GPU_ALLOW_GROWTH": "true"}
     probe = TensorFlowProbe
 
-    def read(self, text_of: TextOf) -> Optional[Json]:
+    def read(self, text_of: TextOf) -> Optional[Build]:
         info = text_of(BUILD_INFO)
         config = text_of(CUDA_CONFIG[0]) or text_of(CUDA_CONFIG[1])
 
@@ -140,18 +140,18 @@ class TensorFlow(Framework):
         native = [int(sm) for sm in re.findall(r"\d+", targets or find(r"COMPUTE_CAPABILITIES (.*)", config))]
         # The header does not say which target has PTX. In every build info it is the last one.
         ptx = [int(sm) for sm in re.findall(r"compute_(\d+)", targets)] if targets else native[-1:]
-        return {
-            "cuda": versions.minor(cuda),
-            "cudnn": ".".join(cudnn) if all(cudnn) else find(r"cudnn_version\W+(\d+)", info) or defined("cudnn"),
-            "sm": sorted(set(native)),
-            "ptx": min(ptx) if ptx else None,
-            "libraries": {name: defined(name) for name in _LIBRARIES if defined(name)},
-            "wheels": floors(text_of("METADATA")),  # those of the and-cuda extra, with which it was tested
-        }
+        return Build(
+            cuda=versions.minor(cuda),
+            cudnn=".".join(cudnn) if all(cudnn) else find(r"cudnn_version\W+(\d+)", info) or defined("cudnn"),
+            sm=sorted(set(native)),
+            ptx=min(ptx) if ptx else None,
+            libraries={name: defined(name) for name in _LIBRARIES if defined(name)},
+            wheels=floors(text_of("METADATA")),  # those of the and-cuda extra, with which it was tested
+        )
 
-    def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Json]]]:
+    def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Build]]]:
         project = next((name for name in _DISTRIBUTIONS if name in distributions), None)
         return (distributions[project], self.read(site_reader(site, project))) if project else None
 
-    def caller(self, build: Json) -> str:
+    def caller(self, build: Build) -> str:
         return "tensorflow/libtensorflow_framework.so.2"

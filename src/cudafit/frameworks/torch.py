@@ -4,8 +4,8 @@ import re
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from ..model import versions
-from ..model.codec import Json
-from .base import Framework, TextOf, bundled_libraries, find, site_reader
+from ..model.matrix import Build
+from .base import Framework, TextOf, bundled_build, find, site_reader
 from .ladder import Facts, Placed, Probe
 
 
@@ -54,23 +54,19 @@ class Torch(Framework):
     oldest = "1.13"  # the first that takes its libraries from NVIDIA's wheels
     probe = TorchProbe
 
-    def read(self, text_of: TextOf) -> Optional[Json]:
+    def read(self, text_of: TextOf) -> Optional[Build]:
         cuda = find(r"(?m)^cuda\b.*= '([\d.]+)'", text_of("torch/version.py"))
         if not cuda:
             return None
         flags = find(r"NVCC_FLAGS_EXTRA (.*)", text_of("torch/include/ATen/cuda/CUDAConfig.h"))
         ptx = [int(sm) for sm in re.findall(r"code=\[?(?:sm_\d+,)?compute_(\d+)", flags)]
-        return {
-            "cuda": versions.minor(cuda),
-            "sm": sorted({int(sm) for sm in re.findall(r"sm_(\d+)", flags)}),
-            "ptx": min(ptx, default=None),
-            **bundled_libraries(text_of("METADATA"), versions.major(cuda)),
-        }
+        native = sorted({int(sm) for sm in re.findall(r"sm_(\d+)", flags)})
+        return bundled_build(text_of("METADATA"), versions.minor(cuda), native, min(ptx, default=None))
 
-    def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Json]]]:
+    def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Build]]]:
         build = self.read(site_reader(site, "torch"))
         # conda's builds, and old ones, have their libraries in places of their own.
-        return (distributions["torch"], build) if "torch" in distributions and (not build or build["cudnn"]) else None
+        return (distributions["torch"], build) if "torch" in distributions and (not build or build.cudnn) else None
 
-    def caller(self, build: Json) -> str:
+    def caller(self, build: Build) -> str:
         return "torch/lib/libtorch_cuda.so"

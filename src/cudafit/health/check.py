@@ -3,16 +3,18 @@
 import argparse
 import json
 import time
-from typing import List, Optional, Tuple
+from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from ..diagnose import driver
 from ..doctor import machine
 from ..fit import hardware
-from ..model import causes
-from ..model.codec import Json
-from ..model.findings import FORMAT, Fault
+from ..model import causes, codec
+from ..model.findings import FORMAT, Fault, Finding
 from ..model.host import Host
+from ..model.matrix import Matrix
+from ..model.plan import HealthSettings
 from ..model.request import Request
+from ..model.words import Cause
 from ..state import ledger_store
 from ..survey import devices, drift, smi
 from ..survey import host as survey
@@ -21,61 +23,72 @@ from ..system import files, schedulers
 OURS = "cudafit health: "
 
 
-def _offered(host: Host) -> Tuple[Optional[int], List[Json]]:
+class DriverVersions(NamedTuple):
+    installed: str
+    loaded: str
+
+
+class Checked(NamedTuple):
+    format: int
+    healthy: bool
+    findings: List[Finding]
+    gpus: int
+    expected_gpus: int
+    driver: DriverVersions
+
+
+def _offered(host: Host) -> Tuple[Optional[int], List[Finding]]:
     """How many of the host's GPUs the driver answers for. None where it was not asked, or did not finish."""
     addresses = smi.addresses() if host.gpus and smi.program() else None
     if addresses is None:
         return None, []
     lost = [gpu for gpu in host.gpus if gpu.address and gpu.address not in addresses]
     sound = host.driver.loaded and host.driver.loaded == host.driver.installed
-    told = [
-        causes.known_finding("gpu-hardware-fault", f"The driver does not offer {gpu.name} at {gpu.address}.")
+    findings = [
+        causes.known_finding(Cause.GPU_HARDWARE_FAULT, f"The driver does not offer {gpu.name} at {gpu.address}.")
         for gpu in lost
     ]
-    return len(host.gpus) - len(lost), told if sound else []
+    return len(host.gpus) - len(lost), findings if sound else []
 
 
-def _stacks() -> List[Json]:
-    ledger, found = ledger_store.load(), []
-    for stack in ledger["stacks"]:
-        for fault in drift.damage(ledger["prefix"], stack)[:1]:
-            evidence = f"The stack {stack['name']} is damaged: {fault}."
-            found.append(causes.known_finding("library-missing", evidence, "Run site.yml.", severity="warning"))
-    return found
+def _stacks() -> List[Finding]:
+    ledger, findings = ledger_store.load(), []
+    for stack in ledger.stacks:
+        for fault in drift.damage(ledger.root, stack)[:1]:
+            evidence = f"The stack {stack.name} is damaged: {fault}."
+            findings.append(causes.known_finding(Cause.LIBRARY_MISSING, evidence, "Run site.yml.", severity="warning"))
+    return findings
 
 
-def examine(settings: Json) -> Json:
-    host = survey.machine(Request(user="root", ignore_gpus=settings["ignore_gpus"]))
-    offered, told = _offered(host)
-    told += driver.count(host, settings["gpu_count"])
+def examine(settings: HealthSettings) -> Checked:
+    """Check the GPUs, the driver and the stacks."""
+    matrix = codec.load(Matrix, settings.matrix)
+    host = survey.machine(Request(user="root", ignore_gpus=settings.ignore_gpus))
+    offered, findings = _offered(host)
+    findings += driver.count(host, settings.gpu_count)
     try:
-        cards = hardware.identify(host.gpus, settings["matrix"])
+        cards = hardware.identify(host.gpus, matrix)
         around = devices.survey("root", bool(host.gpus), ask_smi=False)  # there is time to wait for it only once
         around = around._replace(smi_hangs=offered is None and bool(host.gpus and smi.program()))
-        told += machine.findings(
-            host, cards, around, settings["matrix"], len(host.gpus) if offered is None else offered
-        )
-        told += _stacks()
+        findings += machine.findings(host, cards, around, matrix, len(host.gpus) if offered is None else offered)
+        findings += _stacks()
     except Fault as fault:
-        told.append({**fault.finding(), "severity": "warning"})
-    return {
-        "format": FORMAT,
-        "healthy": all(found["severity"] != "error" for found in told),
-        "findings": sorted(told, key=causes.rank),
-        "gpus": len(host.gpus),
-        "expected_gpus": settings["gpu_count"],
-        "driver": {"installed": host.driver.installed, "loaded": host.driver.loaded},
-    }
+        findings.append(fault.finding()._replace(severity="warning"))
+    healthy, state = (
+        not any(one.is_error for one in findings),
+        DriverVersions(host.driver.installed, host.driver.loaded),
+    )
+    return Checked(FORMAT, healthy, sorted(findings, key=causes.rank), len(host.gpus), settings.gpu_count, state)
 
 
-def metrics(result: Json, now: float) -> str:
-    """In the text format of node_exporter's textfile collector."""
-    kinds = sorted({(found["cause"], found["severity"]) for found in result["findings"]})
-    gauges = {
-        "healthy": ("Whether the last check found no error.", [({}, int(result["healthy"]))]),
-        "gpus": ("NVIDIA GPUs on the bus.", [({}, result["gpus"])]),
-        "gpus_expected": ("cudafit_gpu_count.", [({}, result["expected_gpus"])] * bool(result["expected_gpus"])),
-        "driver_info": ("The driver's versions.", [(result["driver"], 1)]),
+def metrics(result: Checked, now: float) -> str:
+    """Write a result in the text format of node_exporter's textfile collector."""
+    kinds = sorted({(item.cause, item.severity) for item in result.findings})
+    gauges: Dict[str, Tuple[str, List[Tuple[Dict[str, str], int]]]] = {
+        "healthy": ("Whether the last check found no error.", [({}, int(result.healthy))]),
+        "gpus": ("NVIDIA GPUs on the bus.", [({}, result.gpus)]),
+        "gpus_expected": ("cudafit_gpu_count.", [({}, result.expected_gpus)] if result.expected_gpus else []),
+        "driver_info": ("The driver's versions.", [(result.driver._asdict(), 1)]),
         "finding": ("A cause that the check found.", [({"cause": one, "severity": how}, 1) for one, how in kinds]),
         "check_timestamp_seconds": ("When the check ran.", [({}, int(now))]),
     }
@@ -88,22 +101,24 @@ def metrics(result: Json, now: float) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _tell_slurm(result: Json) -> None:
+def _tell_slurm(result: Checked) -> None:
     """It drains for an error alone, and lifts only a drain of its own."""
     slurm = schedulers.of(Request(scheduler="slurm"))
     now = slurm.reason()
     if now is not None and not now.startswith(OURS):
         return
-    reason = OURS + ", ".join(sorted({found["cause"] for found in result["findings"] if found["severity"] == "error"}))
-    if not result["healthy"] and now != reason:
+    reason = OURS + ", ".join(sorted({one.cause for one in result.findings if one.severity == "error"}))
+    if not result.healthy and now != reason:
         slurm.drain(reason)
-    elif result["healthy"] and now is not None:
+    elif result.healthy and now is not None:
         slurm.resume()
 
 
-def main(settings: Json) -> int:
+def main(settings_json: str) -> int:
+    """Run the command cudafit-health."""
+    settings = codec.load(HealthSettings, json.loads(settings_json))
     parser = argparse.ArgumentParser(prog="cudafit-health", description=__doc__)
-    parser.add_argument("--metrics", action="store_true", help=f"write {settings['metrics_dir']}/cudafit.prom")
+    parser.add_argument("--metrics", action="store_true", help=f"write {settings.metrics_file}")
     parser.add_argument(
         "--slurm", action="store_true", help="drain the node for an error, and resume it once that is gone"
     )
@@ -112,11 +127,11 @@ def main(settings: Json) -> int:
     try:
         result = examine(settings)
         if options.metrics:
-            files.write(settings["metrics_dir"] + "/cudafit.prom", metrics(result, time.time()))
+            files.write(settings.metrics_file, metrics(result, time.time()))
         if options.slurm:
             _tell_slurm(result)
     except (Fault, OSError) as error:
         parser.exit(2, f"{error}\n")
-    lines = ["{severity} {cause}: {evidence}".format(**found) for found in result["findings"]]
-    print(json.dumps(result, indent=1) if options.json else "\n".join(lines or ["No fault was found."]))
-    return int(not result["healthy"])
+    lines = list(map(str, result.findings))
+    print(json.dumps(codec.dump(result), indent=1) if options.json else "\n".join(lines or ["No fault was found."]))
+    return int(not result.healthy)

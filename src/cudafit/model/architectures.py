@@ -17,9 +17,10 @@ ALL = {
 
 
 def own() -> str:
+    """Name this machine's processor as uname does."""
     return os.uname().machine
 
 
 def debian() -> str:
-    """This machine's, which need not be one that is served."""
+    """Name it as Debian does, even if it is not one that is served."""
     return ALL[own()].debian if own() in ALL else own()

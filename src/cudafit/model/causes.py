@@ -1,226 +1,203 @@
 """The one catalogue of causes. Verify, doctor and explain draw on it, and docs/troubleshooting.md is made from it."""
 
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple, Optional, Tuple
 
-from .codec import Json
-from .findings import finding
+from .findings import Finding, finding
+from .words import Cause
 
 REPAIR = "ansible-playbook playbooks/repair.yml"
 PROVISION = "scripts/provision"
-# How the tests show a cause.
-ON_HOST, STAND_IN, IN_LOGS = "a real host broken that way", "stand-in driver answers", "logs"
 
 
-class Cause(NamedTuple):
+class Explanation(NamedTuple):
     meaning: str
     fix: str
     command: Optional[str] = None
     repair: str = ""  # what playbooks/repair.yml does about it
-    shown: str = STAND_IN
 
 
 # Each comes before those that it can bring about.
 CAUSES = {
-    "gpu-hardware-fault": Cause(
+    Cause.GPU_HARDWARE_FAULT: Explanation(
         "The GPU has failed, lost power or dropped off the bus.",
         "Check its power and seating, and power the machine off and on. If it comes back, replace the GPU.",
         "sudo dmesg | grep -i 'NVRM: Xid'",
     ),
-    "gpu-missing": Cause(
+    Cause.GPU_MISSING: Explanation(
         "The host has fewer NVIDIA GPUs than it should.",
         "See `lspci -d 10de:`. Check the card's power and seating, and power the machine off and on.",
-        shown=ON_HOST,
     ),
-    "apt-source-conflict": Cause(
+    Cause.APT_SOURCE_CONFLICT: Explanation(
         "apt lists an NVIDIA source twice, or one that is gone. Two entries with different keys stop all of apt.",
         "Keep only the entry with signed-by that cuda-keyring made.",
         REPAIR,
         "Disables the duplicate or stale entry",
-        ON_HOST,
     ),
-    "apt-key-invalid": Cause(
+    Cause.APT_KEY_INVALID: Explanation(
         "apt has no valid key for NVIDIA's repository. The key 7fa2af80 was retired in April 2022.",
         "Remove the old key and entry, and install cuda-keyring.",
         REPAIR,
         "Takes the retired key out, and replaces the entry with cuda-keyring's",
-        ON_HOST,
     ),
-    "module-build-failed": Cause(
+    Cause.MODULE_BUILD_FAILED: Explanation(
         "The driver has no kernel module for the running kernel.",
         "Install that kernel's headers and rebuild. If make.log under /var/lib/dkms shows errors, take a later driver.",
         REPAIR,
         "Installs the headers and runs DKMS",
-        ON_HOST,
     ),
-    "next-kernel-without-module": Cause(
+    Cause.NEXT_KERNEL_WITHOUT_MODULE: Explanation(
         "A newer kernel is installed, and the driver has no module for it. After a reboot the GPUs will be gone.",
         "Before you reboot, install that kernel's headers and build the module.",
-        shown=ON_HOST,
     ),
-    "dpkg-interrupted": Cause(
+    Cause.DPKG_INTERRUPTED: Explanation(
         "An install was cut short, and left packages half configured.",
         "Let dpkg finish.",
         "sudo dpkg --configure -a",
         "Lets dpkg finish",
-        ON_HOST,
     ),
-    "apt-dependency-conflict": Cause(
+    Cause.APT_DEPENDENCY_CONFLICT: Explanation(
         "NVIDIA packages from two sources or branches cannot be installed together.",
         "Take the whole driver from one source and one branch, and release any hold on its packages.",
         "apt-mark showhold; sudo apt-get --fix-broken install",
-        shown=ON_HOST,
     ),
-    "secure-boot-blocked": Cause(
+    Cause.SECURE_BOOT_BLOCKED: Explanation(
         "Secure Boot rejects the driver's module, because its key is not enrolled.",
         "Install the distribution's signed modules, or enrol DKMS's key with mokutil. The doctor gives the steps.",
         "cudafit doctor",
     ),
-    "nouveau-loaded": Cause(
+    Cause.NOUVEAU_LOADED: Explanation(
         "nouveau holds the GPU, so NVIDIA's driver cannot load.",
         "Blacklist nouveau, rebuild the initramfs and reboot.",
         "echo blacklist nouveau | sudo tee /etc/modprobe.d/blacklist-nouveau.conf && sudo update-initramfs -u",
     ),
-    "wrong-module-flavor": Cause(
+    Cause.WRONG_MODULE_FLAVOR: Explanation(
         "The kernel module is of the wrong kind: Volta and older need the proprietary one, Blackwell the open one.",
         "Install the other flavour of the driver, and reboot.",
         PROVISION + " -e cudafit_reboot=true",
     ),
-    "wsl-1": Cause(
+    Cause.WSL_1: Explanation(
         "This is WSL 1, which has no Linux kernel and cannot use a GPU.",
         "In Windows, run `wsl --set-version NAME 2`, with the name that `wsl --list` shows.",
-        shown=ON_HOST,
     ),
-    "wsl-driver-conflict": Cause(
+    Cause.WSL_DRIVER_CONFLICT: Explanation(
         "A Linux driver is installed under WSL, where it hides the one that Windows provides.",
         "Purge the Linux driver's packages, and run `wsl --shutdown` in Windows.",
         "cudafit doctor",
-        shown=ON_HOST,
     ),
-    "driver-library-mismatch": Cause(
+    Cause.DRIVER_LIBRARY_MISMATCH: Explanation(
         "The driver's libraries and the loaded kernel module are of different versions, usually after an upgrade.",
         "Reboot. In a container, take the cuda-compat directory off LD_LIBRARY_PATH.",
         "sudo reboot",
     ),
-    "fabric-manager-missing": Cause(
+    Cause.FABRIC_MANAGER_MISSING: Explanation(
         "The host has NVSwitches, and Fabric Manager is not running at the driver's version.",
         "Install nvidia-fabricmanager at exactly the driver's version, and start it.",
         "sudo systemctl enable --now nvidia-fabricmanager",
     ),
-    "container-runtime-missing": Cause(
+    Cause.CONTAINER_RUNTIME_MISSING: Explanation(
         "The container was not given the GPU and its driver.",
         "Install NVIDIA's container toolkit on the host, and start the container with --gpus all.",
         PROVISION + " -e cudafit_containers=true && sudo systemctl restart docker",
-        shown=ON_HOST,
     ),
-    "library-impostor": Cause(
+    Cause.LIBRARY_IMPOSTOR: Explanation(
         "A library is not what its name says: a link to another library, a damaged file, or the toolkit's stub.",
         "Move it out of the way, or take its directory off LD_LIBRARY_PATH, and install the real one.",
         REPAIR,
         "Moves it aside, unless a package owns it",
-        ON_HOST,
     ),
-    "device-permission": Cause(
+    Cause.DEVICE_PERMISSION: Explanation(
         "The account may not open the GPU's device files.",
         "Add the account to their group and log in again. In a batch job or container, ask for a GPU.",
         "ls -l /dev/nvidia*",
-        shown=ON_HOST,
     ),
-    "devices-hidden": Cause(
+    Cause.DEVICES_HIDDEN: Explanation(
         "CUDA_VISIBLE_DEVICES hides the GPU. CUDA stops reading that list at the first entry that names no GPU.",
         "Unset it, or list GPUs that exist.",
         "unset CUDA_VISIBLE_DEVICES",
-        shown=ON_HOST,
     ),
-    "cpu-only-build": Cause(
+    Cause.CPU_ONLY_BUILD: Explanation(
         "This build of the framework has no CUDA support.",
         "Install a CUDA build. On native Windows, TensorFlow has had none since 2.10: use WSL2.",
         PROVISION,
-        shown=ON_HOST,
     ),
-    "driver-too-old": Cause(
+    Cause.DRIVER_TOO_OLD: Explanation(
         "The driver is older than this CUDA needs.",
         "Upgrade the driver (for WSL, in Windows), or use a framework built with an older CUDA.",
         PROVISION + " -e cudafit_reboot=true",
     ),
-    "driver-missing": Cause(
+    Cause.DRIVER_MISSING: Explanation(
         "No NVIDIA driver is installed and loaded, or the machine has no NVIDIA GPU.",
         "Install the driver (for WSL, in Windows). If one is installed, the doctor says why it does not load.",
         PROVISION,
-        shown=ON_HOST,
     ),
-    "cudnn-version-mismatch": Cause(
+    Cause.CUDNN_VERSION_MISMATCH: Explanation(
         "The cuDNN that loads does not fit: too old, for another CUDA, too new for the GPU, or parts of two.",
         "Install the cuDNN that fits, and take any other off LD_LIBRARY_PATH.",
         REPAIR,
         "Gives the environment libraries that fit, and leaves the wrong ones to their other users",
-        ON_HOST,
     ),
-    "library-missing": Cause(
+    Cause.LIBRARY_MISSING: Explanation(
         "The loader cannot find a CUDA library that the framework needs.",
         "Install the CUDA and cuDNN that the framework was built with, where the loader looks.",
         REPAIR,
         "Moves a dangling link aside, and gives the environment libraries that fit",
-        ON_HOST,
     ),
-    "gpu-unsupported": Cause(
+    Cause.GPU_UNSUPPORTED: Explanation(
         "The framework, CUDA or driver has no code for this GPU.",
         "Use a release that serves this GPU's generation.",
         'cudafit plan tensorflow --gpu "NAME OF THE GPU"',
-        shown=ON_HOST,
     ),
-    "libdevice-missing": Cause(
+    Cause.LIBDEVICE_MISSING: Explanation(
         "XLA cannot find libdevice. Keras uses XLA unasked, so model.fit fails where a convolution works.",
         "Install the toolkit's compiler, and name its directory in XLA_FLAGS=--xla_gpu_cuda_data_dir=DIRECTORY.",
         REPAIR,
         "Gives the environment libraries that fit",
-        ON_HOST,
     ),
-    "ptxas-missing": Cause(
+    Cause.PTXAS_MISSING: Explanation(
         "XLA cannot find a ptxas that serves this GPU.",
         "Install the toolkit's compiler, and put its bin directory on PATH.",
         REPAIR,
         "Gives the environment libraries that fit",
-        ON_HOST,
     ),
-    "gpu-memory-exhausted": Cause(
+    Cause.GPU_MEMORY_EXHAUSTED: Explanation(
         "The GPU has no memory left: another process holds it, the framework took it all, or the batch is too large.",
         "End the process that holds it, often a forgotten Jupyter kernel; turn on memory growth; or shrink the batch.",
         "export TF_FORCE_GPU_ALLOW_GROWTH=true",
     ),
-    "model-shape-mismatch": Cause(
+    Cause.MODEL_SHAPE_MISMATCH: Explanation(
         "The images have another number of channels than the model expects, such as grey against RGB.",
         "The host is not at fault. Make the input's last dimension and the model's input shape agree.",
-        shown=IN_LOGS,
     ),
-    "framework-import-failed": Cause(
+    Cause.FRAMEWORK_IMPORT_FAILED: Explanation(
         "The framework does not import, usually because a package such as numpy or protobuf is too new for it.",
         "Mend the package that the message names, or let cudafit build an environment with the right bounds.",
         PROVISION,
-        shown=ON_HOST,
     ),
-    "probe-timeout": Cause(
+    Cause.PROBE_TIMEOUT: Explanation(
         "The probe hung.",
         "See whether nvidia-smi hangs too. If the driver is compiling kernels, raise cudafit_probe_timeout.",
     ),
-    "probe-crashed": Cause("The probe died.", "Read its log in the report."),
-    "probe-failed": Cause("The probe failed in a way that cudafit does not know.", "Read its log in the report."),
+    Cause.PROBE_CRASHED: Explanation("The probe died.", "Read its log in the report."),
+    Cause.PROBE_FAILED: Explanation(
+        "The probe failed in a way that cudafit does not know.", "Read its log in the report."
+    ),
 }
 _ORDER = list(CAUSES)
 
 
 def known_finding(
-    cause: str, evidence: str, fix: Optional[str] = None, command: Optional[str] = None, **more: Any
-) -> Json:
-    """A finding with the catalogue's fix, unless a more exact one is given."""
+    cause: Cause, evidence: str, fix: Optional[str] = None, command: Optional[str] = None, **more: Any
+) -> Finding:
+    """Make a finding with the catalogue's fix, unless a more exact one is given."""
     known = CAUSES[cause]
     return finding(cause, evidence, fix or known.fix, command or (None if fix else known.command), **more)
 
 
-def depth(cause: str) -> int:
-    """Less for a cause that lies nearer the root."""
+def depth(cause: Cause) -> int:
+    """Return a number that is less for a cause that lies nearer the root."""
     return _ORDER.index(cause) if cause in CAUSES else len(_ORDER)
 
 
-def rank(item: Json) -> Any:
-    """A sort key for findings: errors first, and among them the root causes."""
-    return item["severity"] != "error", depth(item["cause"])
+def rank(item: Finding) -> Tuple[bool, int]:
+    """Return a sort key for findings: errors first, and among them the root causes."""
+    return not item.is_error, depth(item.cause)

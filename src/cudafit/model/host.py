@@ -2,7 +2,8 @@
 
 from typing import Dict, List, NamedTuple, Optional, Sequence
 
-from .codec import Json
+from .codec import Rest, omitting
+from .matrix import Build
 
 UNPRIVILEGED = "nobody"
 
@@ -22,7 +23,7 @@ class Gpu(NamedTuple):
 
 
 def pci_address(text: str) -> str:
-    """sysfs's spelling of an address. nvidia-smi writes a longer domain, and lspci none."""
+    """Spell an address as sysfs does. nvidia-smi writes a longer domain, and lspci none."""
     parts = text.strip().lower().split(":")
     domain = parts[0] if len(parts) > 2 else ""
     return ":".join([domain.lstrip("0").zfill(4), *parts[-2:]])
@@ -66,7 +67,7 @@ class Environment(NamedTuple):
     site: str
     owner: str  # of `site`
     version: str  # of the framework
-    build: Optional[Json]
+    build: Optional[Build]
     framework: str = "tensorflow"
     conda: str = ""  # its root, where it is a conda environment
     exposure: str = ""  # who beside root could change its interpreter or its packages
@@ -83,57 +84,101 @@ class StackUse(NamedTuple):
     additions: Dict[str, Additions] = {}  # by stack
 
 
+class CudaLink(NamedTuple):
+    """Where /usr/local/cuda leads."""
+
+    mode: str  # auto or manual where update-alternatives chooses that, else plain
+    target: str
+    rest: Rest = Rest()
+
+
+class LoginFile(NamedTuple):
+    """The file that an account's login shell reads."""
+
+    path: str
+    user: str
+    created: bool  # it was not there before cudafit
+    directories: List[str] = []  # that had to be made for it
+    rest: Rest = omitting("directories")
+
+
 class Host(NamedTuple):
+    """The machine: its system, GPUs, driver and packages. Every survey reads all of this."""
+
     system: str  # such as ubuntu:22.04
+    bases: Sequence[str] = ()  # what a derivative says that it is built on
+    release: str = ""  # the system under its own name, once fit/systems.py has put its base's into `system`
+    manager: str = "apt"  # or dnf; empty where cudafit installs no packages
+    vendor: str = ""  # Jetson or DGX OS
     architecture: str = "x86_64"
     glibc: str = ""
     kernel: str = ""
+    kernels: Sequence[str] = ()  # the releases that could be booted
     kernel_compiler: str = ""  # the package of the gcc that built it
     has_headers: bool = False
     boot: str = ""
     wsl: bool = False
+    wsl_1: bool = False
+    wsl_gpu: bool = False  # Windows shares a GPU of some make
     container: bool = False
     systemd: bool = False
     secure_boot: bool = False
     has_initramfs: bool = False
     gpus: Sequence[Gpu] = ()
+    switches: int = 0  # NVSwitches
+    smi_hangs: bool = False  # under WSL, where the GPUs are known from it alone
     driver: Driver = Driver()
+    has_runfile: bool = False
     gpu_users: Sequence[str] = ()  # the jobs
     at_desktop: Sequence[str] = ()  # the accounts that are logged in there
     desktop_runs: bool = False  # also at the login screen
     operator: str = ""  # the account that runs cudafit, where that is on this very machine
+    account: Account = Account()
     packages: Dict[str, Package] = {}
     removed_packages: Sequence[str] = ()  # whose configuration is left
     dpkg_interrupted: bool = False
-    apt_sources: Sequence[Source] = ()
-    cuda_link: Optional[Json] = None
-    toolkit_directories: Sequence[str] = ()
-    pythons: Dict[str, str] = {}
-    account: Account = Account()
-    login_file: Optional[Json] = None
-    environments: Dict[str, Environment] = {}
-    prefix_entries: Sequence[str] = ()
-    disks: Dict[str, Disk] = {}
-    files: Dict[str, str] = {}  # the text of those that cudafit may write, where they exist
-    intact: Sequence[str] = ()  # what the ledger records and the disk still has
-    bases: Sequence[str] = ()  # what a derivative says that it is built on
-    release: str = ""  # the system under its own name, once plan/systems.py has put its base's into `system`
-    manager: str = "apt"  # or dnf; empty where cudafit installs no packages. Also set there
-    vendor: str = ""  # Jetson or DGX OS
-    switches: int = 0  # NVSwitches
-    kernels: Sequence[str] = ()  # the releases that could be booted
-    wsl_1: bool = False
-    wsl_gpu: bool = False  # Windows shares a GPU of some make
-    has_runfile: bool = False
-    docker_runs: bool = False
-    shell_profiles: Sequence[str] = ()  # the system's snippets for fish and csh, where those are installed
-    finished: Dict[str, Sequence[str]] = {}  # the requirements that each environment of ours really got
-    missing_directories: Sequence[str] = ()  # on the way to a user's ledger
-    smi_hangs: bool = False  # under WSL, where the GPUs are known from it alone
-    exposure: str = ""  # who beside root could change a place that cudafit is to write
-    noexec: bool = False  # the prefix is mounted so
-    gone_accounts: Sequence[str] = ()  # that own an environment of the ledger's
-    environment_faults: Dict[str, List[str]] = {}  # by the environment's path
-    in_the_way: Dict[str, List[str]] = {}  # by stack: users' files where its links belong
-    loader_cache: Dict[str, List[str]] = {}  # the copies of each CUDA library, in the loader's order
-    stack_use: StackUse = StackUse()  # surveyed only for a prune or an uninstall
+
+
+class Present(NamedTuple):
+    """The present state of what cudafit changes. An install and a removal both survey it."""
+
+    files: Dict[str, str]  # the text of those that cudafit may write, where they exist
+    cuda_link: Optional[CudaLink]
+    docker_runs: bool
+    stack_use: StackUse  # empty unless stacks may go in this run
+
+
+class Surroundings(NamedTuple):
+    """What an install must fit in with."""
+
+    sources: Sequence[Source]  # of the package manager
+    toolkit_directories: Sequence[str]
+    pythons: Dict[str, str]
+    environments: Dict[str, Environment]  # the user's, by interpreter
+    login_file: Optional[LoginFile]
+    shell_profiles: Sequence[str]  # the system's snippets for fish and csh, where those are installed
+    loader_cache: Dict[str, List[str]]  # the copies of each CUDA library, in the loader's order
+    prefix_entries: Sequence[str]
+    missing_directories: Sequence[str]  # on the way to a user's ledger
+    disks: Dict[str, Disk]
+    exposure: str  # who beside root could change a place that cudafit is to write
+    noexec: bool  # the prefix is mounted so
+
+
+class Drift(NamedTuple):
+    """How the disk compares with the ledger."""
+
+    intact: Sequence[str]  # what the ledger records and the disk still has
+    finished: Dict[str, Sequence[str]]  # the requirements that each environment of ours really got
+    environment_faults: Dict[str, List[str]]  # by the environment's path
+    gone_accounts: Sequence[str]  # that own an environment of the ledger's
+    in_the_way: Dict[str, List[str]]  # by stack: users' files where its links belong
+
+
+class Survey(NamedTuple):
+    """All that the plan of an install knows of a host."""
+
+    host: Host
+    present: Present
+    surroundings: Surroundings
+    drift: Drift

@@ -3,8 +3,6 @@
 from typing import Any, NamedTuple, Sequence
 
 NVIDIA_REPOS = "https://developer.download.nvidia.com/compute/cuda/repos"
-# The source with which a repair asks: a stack keeps its choices, and a new one takes wheels.
-REPAIRING = "repair"
 USER_PREFIX = "~/.local/share/cudafit"
 DEFAULT_FRAMEWORK = "tensorflow==2.16.1"
 
@@ -81,5 +79,10 @@ class Request(NamedTuple):
         return int(self.driver[:3]) if self.driver[:3].isdigit() else 0
 
     def names(self, version: str) -> bool:
-        """Whether a driver is among those asked for."""
+        """Say whether a driver is among those asked for."""
         return not self.branch or f"{version}.".startswith(self.driver + ".")
+
+    @property
+    def profile_uses_loader_cache(self) -> bool:
+        """The loader's cache is the whole host's, and ld.so.conf has no way to quote # or =."""
+        return self.profile == "system" and not set(self.prefix) & set("#=")

@@ -19,11 +19,13 @@ X_DRIVER = re.compile(r"xserver-xorg-video-nvidia(-.*)?|xorg-x11-(drv-)?nvidia(-
 X_SERVER = re.compile(r"xserver-xorg-core(-hwe-.*)?|xorg-x11-server-Xorg")
 # Xvfb and the VNC servers are not among these, as they drive no screen.
 _SCREEN = re.compile(r"gdm3?|sddm|lightdm|lxdm|xdm|wdm|slim|nodm|greetd|xwayland|xorg-x11-server-Xwayland")
+KEY_PACKAGE = "gpg-pubkey-"  # rpm keeps an imported key as a package, which dnf does not know
 DISPLAY_MANAGER = "x-display-manager"  # which Debian's and Ubuntu's all provide
 _KERNEL_IMAGE = re.compile(r"(?:linux-image-(?:unsigned-)?|kernel-core-)(\d.*?)(?:-unsigned)?(?<!-dbg)(?<!-dbgsym)")
 
 
 def matching(kind: Pattern[str], names: Iterable[str]) -> List[str]:
+    """Pick the names of one kind, in order."""
     return sorted(name for name in names if kind.fullmatch(name))
 
 
@@ -39,7 +41,7 @@ def kernel_releases(names: Iterable[str]) -> List[str]:
 
 
 def is_part_of_a_kernel(name: str) -> bool:
-    """Whether it is a kernel or the distribution's own modules for one."""
+    """Say whether it is a kernel or the distribution's own modules for one."""
     stems = ("linux-image-", "linux-modules-", "linux-main-modules-", "kernel-core-", "kernel-modules-")
     return name.startswith(stems) and not PREBUILT_MODULES.fullmatch(name)
 

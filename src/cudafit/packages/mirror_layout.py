@@ -8,7 +8,7 @@ import re
 from typing import Dict, Tuple
 
 from ..model import architectures
-from ..model.codec import Json
+from ..model.mirror import RpmOrigin
 from ..system import files, os_release
 from .dnf import database as dnf_database
 
@@ -22,12 +22,13 @@ def _without_login(address: str) -> str:
 
 
 def apt_directory(origin: str) -> str:
+    """Name the mirror's directory for an apt source."""
     server, slash, path = re.split("[?#]", origin)[0].partition("://")[2].partition("/")
     return f"apt/{server.replace(':', '_')}{slash}{path}".rstrip("/")
 
 
 def apt_sources(text: str, mirror: str) -> Tuple[str, Dict[str, str]]:
-    """A source list that names the mirror, and the origin of each of its directories."""
+    """Return a source list that names the mirror, and the origin of each of its directories."""
     origins = {}
 
     def moved(address: str) -> str:
@@ -51,17 +52,17 @@ def _is_remote(baseurl: str, mirror: str) -> bool:
     return not baseurl.startswith((mirror + "/", "file:"))
 
 
-def rpm_origins(repositories: Json, mirror: str) -> Json:
-    """For dnf's enabled repositories: the address of each on the mirror, with the `baseurl` or `list` of its origin."""
+def rpm_origins(repositories: Dict[str, RpmOrigin], mirror: str) -> Dict[str, RpmOrigin]:
+    """Give the origin of each of dnf's remote repositories, by its address on the mirror."""
     return {
-        _rpm_url(name, mirror): {**origin, "baseurl": [_without_login(url) for url in origin["baseurl"]]}
+        _rpm_url(name, mirror): origin._replace(baseurl=[_without_login(url) for url in origin.baseurl])
         for name, origin in repositories.items()
-        if _is_remote("".join(origin["baseurl"][:1]), mirror)
+        if _is_remote("".join(origin.baseurl[:1]), mirror)
     }
 
 
 def rpm_repositories(text: str, mirror: str) -> str:
-    """A repository file that names the mirror."""
+    """Return a repository file that names the mirror."""
     parser, rewritten = dnf_database.sections(text), io.StringIO()
     for name in parser.sections():
         if _is_remote(parser[name].get("baseurl", ""), mirror):

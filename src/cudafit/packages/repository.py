@@ -1,106 +1,65 @@
-"""NVIDIA's repository: where it is, and apt's pins that keep `apt upgrade` from undoing the plan."""
+"""NVIDIA's repository: where a host finds it, and which versions must stay put once it is added."""
 
-from typing import Dict, List, NamedTuple, Optional, Tuple
+from typing import Dict, Optional, Sequence, Tuple
 
 from ..model import architectures
-from ..model.codec import Json
-from ..model.host import Host
+from ..model.host import Host, Source
+from ..model.ledger import Ledger, RepositoryRecord
+from ..model.matrix import Matrix, System
+from ..model.offers import Origin
 from ..model.request import NVIDIA_REPOS, Request
-from ..system import paths
 from ..system.download import same_url
 from .kinds import CUDNN_PACKAGE
 
 KEYRING_PACKAGE = "cuda-keyring"
-# Below 100, apt installs what only NVIDIA has, and upgrades nothing from there.
-_PASSIVE = 90
-# cuda-keyring's own priority. NVIDIA's driver needs NVIDIA's dkms, so that has to beat the distribution's.
-_PREFERRED = 600
-# Above all of those, and below the 1000 from which apt would downgrade.
-_HELD = 990
 
 
-class Origin(NamedTuple):
-    url: str
-    list_path: str
-    managed: bool  # false where the admin has added this source already
-    has_keyring: bool
-    sha256: str
-    fingerprint: str
-    key_file: str = ""  # in an rpm repository
+def _known_trust(system: System, architecture: str) -> Tuple[str, str]:
+    """Return a checksum or else a fingerprint. A checksum is the stronger, but cuda-keyring's is for x86_64 alone."""
+    if system.sha256 and (architecture == "x86_64" or system.key):
+        return system.sha256, ""
+    return "", system.fingerprint
 
 
-def _known_trust(system: Json, architecture: str) -> Tuple[str, str]:
-    """A checksum is the stronger, but cuda-keyring's is known for x86_64 alone."""
-    sha256 = system.get("sha256", "") if architecture == "x86_64" or "key" in system else ""
-    return sha256, "" if sha256 else system.get("fingerprint", "")
-
-
-def place(host: Host, matrix: Json) -> Optional[str]:
-    """This host's directory among NVIDIA's repositories, such as rhel9/sbsa."""
+def place(host: Host, matrix: Matrix) -> Optional[str]:
+    """Return this host's directory among NVIDIA's repositories, such as rhel9/sbsa."""
     if not host.manager:
         return None
-    return f"{matrix['systems'][host.system]['repo']}/{architectures.ALL[host.architecture].nvidia}"
+    return f"{matrix.systems[host.system].repo}/{architectures.ALL[host.architecture].nvidia}"
 
 
-def origin(request: Request, host: Host, ledger: Json, matrix: Json) -> Origin:
-    if not host.manager:
-        return Origin("", "", False, False, "", "")
-    system, recorded = matrix["systems"][host.system], ledger["repository"]
-    architecture = architectures.ALL[host.architecture].nvidia
+def origin(
+    request: Request, host: Host, sources: Sequence[Source], ledger: Ledger, matrix: Matrix, list_path: str
+) -> Origin:
+    """Choose the repository's address and what vouches for it. `list_path` is the file in which cudafit names it."""
+    system, recorded = matrix.systems[host.system], ledger.repository
     url = f"{request.repo_url}/{place(host, matrix)}"
     trust = (request.keyring_checksum, request.keyring_fingerprint)
     if recorded and request.repo_url == NVIDIA_REPOS:
         # A host stays with its mirror until the request names another.
-        url, trust = recorded["url"], trust if any(trust) else (recorded["sha256"], recorded["fingerprint"])
-    list_path = paths.RPM_REPOSITORY if host.manager == "dnf" else paths.nvidia_list(system["repo"], architecture)
-    ours = list_path if list_path in ledger["files"] else None
-    theirs = any(same_url(source.url, url) and source.file != ours for source in host.apt_sources)
+        url, trust = recorded.url, trust if any(trust) else (recorded.sha256, recorded.fingerprint)
+    ours = list_path if list_path in ledger.files else None
+    is_the_admins = any(same_url(source.url, url) and source.file != ours for source in sources)
     sha256, fingerprint = trust if any(trust) else _known_trust(system, host.architecture)
-    key_file = f"{fingerprint[-8:]}.pub" if fingerprint else system.get("key", "")
-    return Origin(url, list_path, not theirs, KEYRING_PACKAGE in host.packages, sha256, fingerprint, key_file)
+    key_file = f"{fingerprint[-8:]}.pub" if fingerprint else system.key
+    return Origin(url, list_path, not is_the_admins, KEYRING_PACKAGE in host.packages, sha256, fingerprint, key_file)
 
 
-def list_line(url: str, keyring: str = paths.NVIDIA_KEYRING) -> str:
-    return f"deb [signed-by={keyring}] {url}/ /\n"
+def record_of(source: Origin) -> RepositoryRecord:
+    """Make the ledger's record of it."""
+    return RepositoryRecord(source.url, source.managed, source.sha256, source.fingerprint)
 
 
-def parts_of(ledger: Json) -> List[Json]:
-    """Every record that has a `source` and `packages`."""
-    libraries = [stack[part] for stack in ledger["stacks"] for part in ("toolkit", "cudnn")]
-    return [part for part in [*libraries, ledger["driver"], ledger["containers"], ledger["fabric"]] if part]
+def is_added_by_us(ledger: Ledger, source: Origin) -> bool:
+    """Say whether the host has NVIDIA's repository through cudafit."""
+    return source.managed and (ledger.repository is not None or ledger.uses_nvidias_repository())
 
 
-def is_used(ledger: Json) -> bool:
-    return any(part["source"] == "nvidia" for part in parts_of(ledger))
-
-
-def _record(packages: str, pin: str, priority: int) -> str:
-    return f"Package: {packages}\nPin: {pin}\nPin-Priority: {priority}\n"
-
-
-def pins(ledger: Json, host: Host, source: Origin) -> str:
-    """The text of our preferences file, or '' where none is needed."""
-    added = source.managed and bool(ledger["repository"] or is_used(ledger))
-    cudnn = {
-        name: package.version for name, package in host.packages.items() if added and CUDNN_PACKAGE.fullmatch(name)
-    }
-    for stack in ledger["stacks"]:
-        cudnn.update(stack["cudnn"]["packages"])
-    held: Dict[str, List[str]] = {}
-    for name, version in sorted(cudnn.items()):
-        held.setdefault(version, []).append(CUDNN_PACKAGE.sub(r"\1*\2", name))
-    driver = ledger["driver"] or {"source": "", "pins": {}}
-    for name, version in sorted({**driver["pins"], **(ledger["fabric"] or {}).get("packages", {})}.items()):
-        held.setdefault(version, []).append(name)
-    records = [_record(" ".join(names), "version " + version, _HELD) for version, names in sorted(held.items())]
-    if added:
-        if not source.url.startswith(NVIDIA_REPOS):
-            # An upgrade of cuda-keyring would point the source list at NVIDIA again.
-            records.append(_record(KEYRING_PACKAGE, "release l=NVIDIA CUDA", _PASSIVE))
-        priority = _PREFERRED if driver["source"] == "nvidia" and driver["pins"] else _PASSIVE
-        records.append(_record("*", "release l=NVIDIA CUDA", priority))
-    return (
-        "# Written by cudafit, so that apt upgrade keeps the driver and cuDNN that fit.\n" + "\n".join(records)
-        if records
-        else ""
-    )
+def held_cudnn(ledger: Ledger, host: Host, source: Origin) -> Dict[str, str]:
+    """List the cuDNN packages to hold: the stacks', and the admin's where our entry could now upgrade those."""
+    held = {}
+    if is_added_by_us(ledger, source):
+        held = {name: package.version for name, package in host.packages.items() if CUDNN_PACKAGE.fullmatch(name)}
+    for stack in ledger.stacks:
+        held.update(stack.cudnn.packages)
+    return held

@@ -4,8 +4,8 @@ import os
 import tempfile
 from typing import Any, Callable, Dict, Optional, TypeVar
 
-from ..model.codec import Json
 from ..model.findings import Unreachable
+from ..model.mirror import Wanting
 
 T = TypeVar("T")
 
@@ -37,5 +37,5 @@ class Session:
             os.chmod(self.scratch.name, 0o755)  # apt downloads and verifies as the account _apt
         return self.scratch.name
 
-    def before_reading(self, source: str, describe: Callable[[], Json]) -> None:
-        """A chance to fetch a package source's files first, which only a session that fills a mirror takes."""
+    def before_reading(self, source: str, describe: Callable[[], Wanting]) -> None:
+        """Fetch a package source's files first. Only a session that fills a mirror does."""

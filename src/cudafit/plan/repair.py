@@ -6,26 +6,35 @@ The first needs no source: apt may be broken until it is done. The second instal
 import base64
 import hashlib
 import os
-from typing import Dict, List, NamedTuple, Sequence
+from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
+from ..fit import kernel_packages
 from ..model.codec import Json
-from ..model.findings import warning
-from ..model.host import Host
-from ..model.request import REPAIRING, Request
-from ..packages import kernels
+from ..model.findings import Finding, warning
+from ..model.host import CudaLink, Host, Survey
+from ..model.ledger import Ledger, Move
+from ..model.matrix import Matrix
+from ..model.plan import Step
+from ..model.request import Request
+from ..model.stack import Stack
+from ..model.words import Cause
+from ..packages import managers, repository
 from ..planning.draft import Draft
 from ..planning.index import Index
-from ..state import ledger_store, resume
-from ..steps import access, repository
-from . import planner, removal, repair_edits
+from ..sources import local_repo
+from ..state import resume
+from ..steps import access, framework
+from ..steps import registry as components
+from ..steps.access import Access
+from . import document, places, planner, removal, repair_edits
 
 REPAIR = "repair"
 _LIBRARY_CAUSES = (
-    "library-impostor",
-    "library-missing",
-    "cudnn-version-mismatch",
-    "libdevice-missing",
-    "ptxas-missing",
+    Cause.LIBRARY_IMPOSTOR,
+    Cause.LIBRARY_MISSING,
+    Cause.CUDNN_VERSION_MISMATCH,
+    Cause.LIBDEVICE_MISSING,
+    Cause.PTXAS_MISSING,
 )
 
 
@@ -38,146 +47,201 @@ class Place(NamedTuple):
     package: str = ""  # that owns it
 
 
-def files_named(findings: Sequence[Json]) -> List[str]:
-    named = [item.get("file") or (item.get("source") or item.get("key") or {}).get("file") for item in findings]
-    return sorted({path for path in named if path})
+class RepairWork(NamedTuple):
+    """For the first stage's tasks."""
+
+    moves: List[Move]
+    ldconfig: bool
+    dpkg: bool
+    keyring: bool
+    kernel: str  # for which the module is to be built
 
 
-def _step(component: str, what: str, reason: str) -> Json:
-    sizes = {"download": 0, "disk": 0}
-    return {"component": component, "source": None, "packages": [], "size": sizes, "reason": reason, "summary": what}
+class FirstStage(NamedTuple):
+    steps: List[Step]
+    work: RepairWork
+    ledger: Optional[Ledger]
 
 
-def _stack_of(python: str, ledger: Json) -> Json:
-    return next((stack for stack in ledger["stacks"] if stack["python"] == python), {})
+class SecondStage(NamedTuple):
+    work: Dict[str, Json]
+    order: List[str]
+    headers: List[str]
+    access: Access
+    ledger: Optional[Ledger]
 
 
-def _may_write(python: str, request: Request, ledger: Json) -> bool:
-    return request.adopt or bool(_stack_of(python, ledger).get("hook"))
+def _file_named(finding: Finding) -> str:
+    place = finding.source or finding.key
+    return finding.file or (place.file if place else "")
 
 
-def _is_movable(item: Json, place: Place, request: Request, ledger: Json) -> bool:
-    """Not a package's file, nor one of ours, which the second stage restores. In an environment, only with leave."""
-    inside = item["file"].startswith(os.path.dirname(os.path.dirname(item["python"])) + "/") and not item[
-        "python"
-    ].startswith("/usr/")
-    ours = any(item["file"].startswith(tree + "/") for tree in ledger["trees"])
-    return not place.package and not ours and (not inside or _may_write(item["python"], request, ledger))
+def files_named(findings: Sequence[Finding]) -> List[str]:
+    """List the files that the findings blame."""
+    return sorted(set(filter(None, map(_file_named, findings))))
 
 
-def _moves(findings: Sequence[Json], places: Dict[str, Place], request: Request, ledger: Json) -> List[Json]:
+def _stack_of(python: str, ledger: Ledger) -> Optional[Stack]:
+    return next((stack for stack in ledger.stacks if stack.python == python), None)
+
+
+def _may_write(python: str, request: Request, ledger: Ledger) -> bool:
+    stack = _stack_of(python, ledger)
+    return request.adopt or bool(stack and stack.hook)
+
+
+def _is_movable(finding: Finding, place: Place, request: Request, ledger: Ledger) -> bool:
+    """Not a package's file, nor one of ours, which the second stage restores. In an environment, only by consent."""
+    environment = os.path.dirname(os.path.dirname(finding.python))
+    is_inside = finding.file.startswith(environment + "/") and not finding.python.startswith("/usr/")
+    is_ours = any(finding.file.startswith(tree + "/") for tree in ledger.trees)
+    return not place.package and not is_ours and (not is_inside or _may_write(finding.python, request, ledger))
+
+
+def _moves(findings: Sequence[Finding], named: Dict[str, Place], request: Request, ledger: Ledger) -> List[Move]:
     moves = []
-    for path, place in sorted(places.items()):
-        about = [item for item in findings if files_named([item]) == [path]]
-        sources, keys = ([item[kind] for item in about if kind in item] for kind in ("source", "key"))
-        if ledger["unfinished"] and path in ledger["files"]:
+    for path, place in sorted(named.items()):
+        about = [finding for finding in findings if _file_named(finding) == path]
+        entries = [finding.source for finding in about if finding.source]
+        fingerprints = [finding.key.fingerprint for finding in about if finding.key]
+        if ledger.unfinished and path in ledger.files:
             continue  # the second stage finishes writing it
-        if sources:
-            content = repair_edits.source_list(path, place.content, sources)
-        elif keys:
-            content = repair_edits.keyring(path, place.content, [key["fingerprint"] for key in keys])
-        elif all(_is_movable(item, place, request, ledger) for item in about):
+        if entries:
+            content = repair_edits.source_list(path, place.content, entries)
+        elif fingerprints:
+            content = repair_edits.keyring(path, place.content, fingerprints)
+        elif all(_is_movable(finding, place, request, ledger) for finding in about):
             content = b""
         else:
             continue
-        move = {"path": path, "aside": place.aside, "owner": place.owner, "reason": about[0]["evidence"]}
         edited = base64.b64encode(content).decode() if content else None
-        moves.append({**move, "base64": edited, "was": hashlib.sha256(place.content).hexdigest()})
+        was = hashlib.sha256(place.content).hexdigest()
+        moves.append(Move(path, place.aside, place.owner, edited, was, about[0].evidence))
     return moves
 
 
-def interpreters_missing_libraries(findings: Sequence[Json]) -> List[str]:
-    """The interpreters whose framework lacks libraries that fit."""
-    faults = [item for item in findings if item["severity"] == "error" and item["cause"] in _LIBRARY_CAUSES]
-    return sorted({item["python"] for item in faults if item["stack"]})
+def interpreters_missing_libraries(findings: Sequence[Finding]) -> List[str]:
+    """List the interpreters whose framework lacks libraries that fit."""
+    return sorted({one.python for one in findings if one.is_error and one.cause in _LIBRARY_CAUSES and one.stack})
 
 
-def unadopted(findings: Sequence[Json], request: Request, ledger: Json) -> List[Json]:
+def _mendable_interpreters(findings: Sequence[Finding], request: Request, ledger: Ledger) -> List[str]:
+    return [python for python in interpreters_missing_libraries(findings) if _may_write(python, request, ledger)]
+
+
+def unadopted(findings: Sequence[Finding], request: Request, ledger: Ledger) -> List[Finding]:
+    """Warn of each environment that lacks libraries, and that the repair may not change."""
     fix = "Run the repair again with cudafit_adopt: true, which adds a small hook to it."
     pythons = [python for python in interpreters_missing_libraries(findings) if not _may_write(python, request, ledger)]
     return [
-        warning("environment-not-adopted", f"{python} needs libraries that fit, and is not cudafit's to change.", fix)
+        warning(
+            Cause.ENVIRONMENT_NOT_ADOPTED, f"{python} needs libraries that fit, and is not cudafit's to change.", fix
+        )
         for python in pythons
     ]
 
 
-def first_stage(
-    findings: Sequence[Json], places: Dict[str, Place], request: Request, host: Host, ledger: Json, matrix: Json
-) -> Json:
-    """It also announces the second stage, whose packages only a working apt can tell."""
-    by_cause = {item["cause"]: item["evidence"] for item in reversed(findings)}
-    moves = _moves(findings, places, request, ledger)
-    steps = [
-        _step(
-            "aside",
-            f"{move['path']} moves to {move['aside']}" + ", and an edited copy takes its place" * bool(move["base64"]),
-            move["reason"],
+def _first_steps(work: RepairWork, findings: Sequence[Finding], pythons: Sequence[str]) -> Iterator[Step]:
+    evidence = {finding.cause: finding.evidence for finding in reversed(findings)}
+    for move in work.moves:
+        edit = ", and an edited copy takes its place" if move.base64 else ""
+        yield Step("aside", f"{move.path} moves to {move.aside}{edit}", move.reason)
+    if work.dpkg:
+        yield Step("dpkg", "dpkg --configure -a", evidence[Cause.DPKG_INTERRUPTED])
+    if work.keyring:
+        reason = evidence.get(Cause.APT_KEY_INVALID, resume.REASON)
+        yield Step("keyring", "cuda-keyring, with its source list and cudafit's pins", reason)
+    if work.kernel:
+        yield Step(
+            "kernel", f"the headers of {work.kernel}, and a DKMS build for it", evidence[Cause.MODULE_BUILD_FAILED]
         )
-        for move in moves
-    ]
-    repo = matrix["systems"][host.system].get("repo")
-    work = {
-        "moves": moves,
-        "ldconfig": removal.moves_library(moves),
-        "dpkg": "dpkg-interrupted" in by_cause,
-        "keyring": any(
-            item["cause"] == "apt-key-invalid" and f"/{repo}/" in item.get("source", {}).get("url", "")
-            for item in findings
-        ),
-        "kernel": host.kernel if "module-build-failed" in by_cause and "dkms" in host.packages else "",
-    }
+    for python in pythons:
+        reason = next(finding.evidence for finding in findings if finding.python == python)
+        yield Step("libraries", f"a CUDA and a cuDNN that fit, for {python}, if it still lacks them", reason)
+
+
+def first_stage(
+    findings: Sequence[Finding],
+    named: Dict[str, Place],
+    request: Request,
+    host: Host,
+    link: Optional[CudaLink],
+    ledger: Ledger,
+    matrix: Matrix,
+) -> FirstStage:
+    """Plan what needs no source, and announce the second stage, whose packages only a working apt can tell."""
+    causes, moves = {finding.cause for finding in findings}, _moves(findings, named, request, ledger)
+    unsigned = [one.source.url for one in findings if one.cause == Cause.APT_KEY_INVALID and one.source]
+    lacks_key = any(f"/{matrix.systems[host.system].repo}/" in url for url in unsigned)
     # Once a file is moved aside, the doctor no longer finds what was still to be done about it.
-    work.update({name: True for name in ("ldconfig", "keyring") if resume.was_interrupted(ledger, f"{REPAIR} {name}")})
-    by_cause.setdefault("apt-key-invalid", resume.REASON)
-    later = {
-        "dpkg": ("dpkg-interrupted", "dpkg --configure -a"),
-        "keyring": ("apt-key-invalid", "cuda-keyring, with its source list and cudafit's pins"),
-        "kernel": ("module-build-failed", f"the headers of {host.kernel}, and a DKMS build for it"),
-    }
-    steps += [_step(name, what, by_cause[cause]) for name, (cause, what) in later.items() if work[name]]
-    for python in (
-        python for python in interpreters_missing_libraries(findings) if _may_write(python, request, ledger)
-    ):
-        why = next(item["evidence"] for item in findings if item.get("python") == python)
-        steps.append(_step("libraries", f"a CUDA and a cuDNN that fit, for {python}, if it still lacks them", why))
-    begun = [REPAIR, *(f"{REPAIR} {name}" for name in ("ldconfig", "keyring") if work[name])]
-    earlier = [move for move in ledger["aside"] if all(move["aside"] != other["aside"] for other in moves)]
-    intent = {**ledger, "aside": earlier + moves, "unfinished": resume.begun(ledger, ledger, host, begun)}
-    return {"steps": steps, "work": work, "ledger": intent if moves else None}
+    work = RepairWork(
+        moves,
+        ldconfig=removal.moves_library(moves) or ledger.was_interrupted(f"{REPAIR} ldconfig"),
+        dpkg=Cause.DPKG_INTERRUPTED in causes,
+        keyring=lacks_key or ledger.was_interrupted(f"{REPAIR} keyring"),
+        kernel=host.kernel if Cause.MODULE_BUILD_FAILED in causes and "dkms" in host.packages else "",
+    )
+    steps = list(_first_steps(work, findings, _mendable_interpreters(findings, request, ledger)))
+    begun = [
+        REPAIR,
+        *(f"{REPAIR} {name}" for name, due in (("ldconfig", work.ldconfig), ("keyring", work.keyring)) if due),
+    ]
+    earlier = [move for move in ledger.aside if all(move.aside != other.aside for other in moves)]
+    intent = ledger._replace(aside=earlier + moves, unfinished=resume.begun(ledger, ledger, host, link, begun))
+    return FirstStage(steps, work, intent if moves else None)
 
 
-def second_request(findings: Sequence[Json], request: Request, ledger: Json) -> Request:
-    """Stacks keep their choices, and a new one takes wheels, which touch nothing that others use."""
-    stacks = {
-        python: _stack_of(python, ledger)
-        for python in interpreters_missing_libraries(findings)
-        if _may_write(python, request, ledger)
-    }
-    frameworks = [ledger_store.entry_of(stack) if stack else {"python": python} for python, stack in stacks.items()]
-    growth = all(stack["memory_growth"] for stack in ledger["stacks"]) and request.memory_growth
-    kept = {"prefix": ledger["prefix"] or request.prefix, "memory_growth": growth, "packages": (), "prune": False}
-    kept["jupyter"] = any(stack.get("kernel") for stack in stacks.values())
-    return request._replace(frameworks=frameworks, source=REPAIRING, driver="skip", profile="none", **kept)  # type: ignore[arg-type]
+def second_request(findings: Sequence[Finding], request: Request, ledger: Ledger) -> Request:
+    """Ask for the stacks that lack libraries, and for nothing else."""
+    stacks = {python: _stack_of(python, ledger) for python in _mendable_interpreters(findings, request, ledger)}
+    return request._replace(
+        frameworks=[stack.entry() if stack else {"python": python} for python, stack in stacks.items()],
+        source="auto",
+        driver="skip",
+        profile="none",
+        prefix=ledger.prefix or request.prefix,
+        memory_growth=all(stack.memory_growth for stack in ledger.stacks) and request.memory_growth,
+        packages=(),
+        prune=False,
+        jupyter=any(stack and stack.kernel for stack in stacks.values()),
+    )
+
+
+def _add_stacks(draft: Draft) -> None:
+    """Plan the stacks of the request, which keep their places in the ledger."""
+    request, ledger = draft.request, draft.before
+    chosen = document.checked_outline(request, draft.host, draft.surroundings.environments, ledger, draft.matrix).stacks
+    local_repo.check(draft, [wanted.needs for wanted in chosen])
+    framework.add_stacks(draft, chosen)
+    order = [stack.name for stack in [*ledger.stacks, *draft.ledger.stacks]]
+    draft.ledger.stacks.sort(key=lambda stack: order.index(stack.name))
 
 
 def second_stage(
-    request: Request, host: Host, ledger: Json, matrix: Json, index: Index, keyring: bool, kernel: str
-) -> Json:
-    draft = Draft(request, host, ledger, matrix, index)
+    request: Request, survey: Survey, ledger: Ledger, matrix: Matrix, index: Index, keyring: bool, kernel: str
+) -> SecondStage:
+    """Plan the keyring, the kernel's headers and the libraries."""
+    draft, host = planner.new_draft(request, survey, ledger, matrix, index), survey.host
+    draft.repairing = True
+    manager = managers.of(host)
     headers: List[str] = []
     if keyring:
-        draft.ledger["repository"] = ledger["repository"] or repository.record(draft)
+        draft.ledger = draft.ledger._replace(repository=ledger.repository or repository.record_of(draft.origin))
     if kernel and not host.has_headers and host.manager:
-        headers, added = draft.simulate(kernels.build_packages(host, index.debs("distro")), "distro", draft.ledger)
-        draft.guard_library("distro", added)
-        draft.accept("distro", headers, added)
+        needed = kernel_packages.build_packages(host, index.listed("distro"))
+        headers, _ = manager.add_harmless(draft, needed, "distro", draft.ledger)
     if request.frameworks:
-        planner.add_stacks(draft, planner.outline(request, host, ledger, matrix).stacks)
-        order = [stack["name"] for stack in [*ledger["stacks"], *draft.ledger["stacks"]]]
-        draft.ledger["stacks"].sort(key=lambda stack: order.index(stack["name"]))
-    repository.add(draft, draft.ledger)
-    planner.check_places(draft)
-    changed = draft.steps or headers
-    draft.ledger["unfinished"] = resume.begun(ledger, draft.ledger, host, [REPAIR])
-    work = {"work": planner.work_of(draft), "headers": draft.native(headers), "access": access.of(request, host)}
-    return {**work, "ledger": draft.ledger if changed else None}
+        _add_stacks(draft)
+    manager.add_repository_step(draft)
+    places.check(draft)
+    intent = draft.ledger._replace(
+        unfinished=resume.begun(ledger, draft.ledger, host, survey.present.cuda_link, [REPAIR])
+    )
+    is_due = bool(draft.steps or headers)
+    return SecondStage(
+        planner.work_of(draft),
+        components.names(),
+        manager.native(headers),
+        access.of(request, host),
+        intent if is_due else None,
+    )

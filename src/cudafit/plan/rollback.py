@@ -1,26 +1,33 @@
-"""The request that would take a host back to what it has now."""
+"""Going back: what a run does when its proof fails, and the request that gives a host what it has now."""
 
 from typing import Optional
 
-from ..model.codec import Json
+from ..model import codec
 from ..model.host import Host
-from ..state import ledger_store
+from ..model.ledger import Ledger
+from ..model.plan import AfterProof, FileText, Plan, WayBack
+from ..model.words import Status
 
 
-def rollback_request(host: Host, ledger: Json, plan: Json) -> Optional[Json]:
-    """The fields to replace in the request. None for a host that has no stack to go back to."""
-    cut = ledger["unfinished"]
-    stacks = [stack for stack in ledger["stacks"] if not cut or stack["name"] in cut["stacks"]]
+def rollback_request(host: Host, ledger: Ledger, plan: Plan) -> Optional[WayBack]:
+    """Say what to ask for in order to go back, unless the host has no stack to go back to."""
+    interrupted = ledger.unfinished
+    stacks = [stack for stack in ledger.stacks if not interrupted or stack.name in interrupted.stacks]
     if not stacks:
         return None
-    replaces_driver = plan["driver"]["action"] == "install" and host.driver.origin == "package"
-    earlier = cut["driver"]["version"] if cut and cut["driver"] not in (None, ledger["driver"]) else "skip"
-    return {
-        "frameworks": [ledger_store.entry_of(stack) for stack in stacks],
-        "packages": [],
-        "source": "auto",
-        "prune": True,
-        "containers": bool(ledger["containers"]),
-        "driver": host.driver.installed if replaces_driver else earlier,
-        "driver_source": ledger["driver"]["source"] if ledger["driver"] else "auto",
-    }
+    if plan.driver.action == "install" and host.driver.origin == "package":
+        driver = host.driver.installed
+    elif interrupted and interrupted.driver and interrupted.driver != ledger.driver:
+        driver = interrupted.driver.version
+    else:
+        driver = "skip"
+    source = ledger.driver.source if ledger.driver else "auto"
+    return WayBack([stack.entry() for stack in stacks], bool(ledger.containers), driver, source)
+
+
+def after_proof(plan: Plan, status: Status) -> AfterProof:
+    """Prune, unless the proof has failed. Then the old stack stays, and gets the profile back."""
+    if status != Status.BROKEN:
+        return AfterProof(removes="removal" in plan.work)
+    profile = plan.work.get("profile", {})
+    return AfterProof(codec.load_list(FileText, profile.get("previous", [])), ldconfig=bool(profile.get("loader")))

@@ -1,81 +1,112 @@
 """A plan while it is being made: the steps so far, the ledger as it will be, and the packages' transaction."""
 
 import copy
-from typing import Any, Callable, Dict, List, NamedTuple, Optional, Sequence, Tuple, TypeVar
+from typing import Callable, Dict, List, NamedTuple, Optional, Sequence, Tuple, TypeVar
 
-from ..model.codec import Json
-from ..model.findings import Fault, Unreachable, format_size, warning
-from ..model.host import Host
-from ..model.offers import Change, Transaction
+from ..model.findings import Fault, Finding, Unreachable, format_size, warning
+from ..model.host import Survey
+from ..model.ledger import Claim, ComponentRecord, Ledger
+from ..model.matrix import Matrix
+from ..model.offers import Change, Origin, Transaction
+from ..model.plan import FileText, Size, Step
 from ..model.request import Request
-from ..packages import kernels, repository
-from ..packages.dnf import pins as dnf_pins
-from ..packages.kinds import DRIVER_PACKAGE
-from ..state import backups
+from ..model.stack import Stack
+from ..model.words import Cause
+from ..system import files
 from .index import Index
 
 T = TypeVar("T")
-GOES = "-"  # in place of a version, for a package that apt is to remove
+GOES = "-"  # in place of a version, for a package that is to be removed in the same transaction
 
 
 class Cost(NamedTuple):
-    """In bytes: the download, and the room needed in apt's cache, in the system's directories and under the prefix."""
+    """In bytes: the download, and the room needed for packages' files, in system directories and under the prefix."""
 
     download: int = 0
-    apt: int = 0
+    package_cache: int = 0
     system: int = 0
     prefix: int = 0
     removes: Sequence[str] = ()  # the packages that go
+
+
+class DueStep(NamedTuple):
+    shown: Step
+    cost: Cost
+    work: Tuple[object, ...]  # a record, which its role gets as a variable
 
 
 class Lacking(Exception):
     """A source cannot supply a component. The message says why, and becomes part of the next source's reason."""
 
 
-def _names(names: Sequence[str]) -> str:
-    return ", ".join(sorted(names)[:6]) + (" and more" if len(names) > 6 else "")
+def _summary(source: str, names: Sequence[str], size: Size) -> str:
+    summary = ", ".join(names[:4])
+    if len(names) > 4:
+        summary += f" and {len(names) - 4} more"
+    if source:
+        summary += f" from {source}"
+    if size.download:
+        summary += f": {format_size(size.download)} to download"
+    if size.download and size.disk:
+        summary += f", {format_size(size.disk)} on disk"
+    return summary
 
 
 class Draft:
-    def __init__(self, request: Request, host: Host, ledger: Json, matrix: Json, index: Index) -> None:
-        self.request, self.host, self.matrix, self.index = request, host, matrix, index
+    def __init__(
+        self, request: Request, survey: Survey, ledger: Ledger, matrix: Matrix, index: Index, origin: Origin
+    ) -> None:
+        self.request, self.matrix, self.index, self.origin = request, matrix, index, origin
+        self.host, self.present, self.surroundings, self.drift = survey
         self.before = ledger
-        self.ledger = {**copy.deepcopy(ledger), "prefix": request.prefix}
-        self.ledger["directories"] += host.missing_directories
-        self.origin = repository.origin(request, host, ledger, matrix)
-        self.steps: List[Json] = []
-        self.findings: List[Json] = []
+        # Its lists and dictionaries are changed in place.
+        self.ledger = copy.deepcopy(ledger)._replace(prefix=request.prefix)
+        self.ledger.directories.extend(self.surroundings.missing_directories)
+        self.steps: List[DueStep] = []
+        self.findings: List[Finding] = []
+        self.repairing = False  # then a stack keeps its choices, and a new one takes wheels
+        self.deferred = False  # a change of driver waits
+        self.requested_stacks: List[Stack] = []
+        self.pruned_stacks: List[str] = []
+        self.pruned_records: List[str] = []
+        self.planned_trees: List[str] = []  # what an earlier step of this plan unpacks
+        # The one transaction of the package manager, as far as it is known.
         self.specs: List[str] = []
         self.changes: Dict[str, Change] = {}
         self.removals: List[str] = []
-        self.apt_sources: List[str] = []
+        self.package_sources: List[str] = []
         self.helpers: List[str] = []  # packages that the package manager itself needs first
-        self.planned: List[str] = []  # what an earlier step of this plan brings
 
-    def step(self, component: str, source: str, names: Sequence[str], reason: str, cost: Cost, **work: Any) -> None:
-        """Add a due step. `work` is for its role."""
-        sizes = {"download": cost.download, "disk": cost.system + cost.prefix}
-        what = ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
-        summary = what + (f" from {source}" if source else "")
-        if sizes["download"]:
-            summary += (
-                f": {format_size(sizes['download'])} to download"
-                + f", {format_size(sizes['disk'])} on disk" * bool(sizes["disk"])
-            )
-        told = {"component": component, "source": source or None, "packages": list(names), "size": sizes}
-        if cost.removes:
-            told["removes"] = sorted(set(cost.removes))
-        self.steps.append({**told, "reason": reason, "summary": summary, "cost": cost, "work": work})
+    def add_step(
+        self, component: str, source: str, names: Sequence[str], reason: str, cost: Cost, work: Tuple[object, ...]
+    ) -> None:
+        """Add a step that is due. `names` are the packages or files that the user is told of."""
+        size = Size(cost.download, cost.system + cost.prefix)
+        removes = sorted(set(cost.removes))
+        shown = Step(component, _summary(source, names, size), reason, list(names), source or None, size, removes)
+        self.steps.append(DueStep(shown, cost, work))
 
-    def warn(self, found: Json) -> None:
-        if found not in self.findings:
-            self.findings.append(found)
+    def has_step(self, *components: str) -> bool:
+        return any(step.shown.component in components for step in self.steps)
+
+    def warn(self, finding: Finding) -> None:
+        if finding not in self.findings:
+            self.findings.append(finding)
 
     def has(self, path: str) -> bool:
-        return path in self.host.intact or path in self.planned
+        """Say whether something of ours is intact, or is brought by an earlier step."""
+        return path in self.drift.intact or path in self.planned_trees
+
+    def kept(self) -> Ledger:
+        """Return the ledger as it will be once this run has pruned it."""
+        stacks = [stack for stack in self.ledger.stacks if stack.name not in self.pruned_stacks]
+        return self.ledger.without(self.pruned_records)._replace(stacks=stacks)
 
     def first_of(self, sources: Sequence[str], named: str, attempt: Callable[[str, str], T]) -> T:
-        """The result of the first source that can supply. `attempt` also gets why the earlier ones could not."""
+        """Return the result of the first source that can supply. `attempt` also gets why the earlier ones could not.
+
+        A source that does not answer is passed over, unless it is the one that the user has `named`.
+        """
         passed: List[str] = []
         silent: Optional[Unreachable] = None
         for source in sources:
@@ -93,103 +124,61 @@ class Draft:
             raise Unreachable(f"{silent.evidence} No other source serves: {passed[-1]}.", silent.fix)
         raise Lacking("; ".join(passed))
 
-    def pins(self, ledger: Json) -> Any:
-        """What keeps the package manager at a ledger's choices."""
-        if self.host.manager == "dnf":
-            return dnf_pins.pins(ledger, self.host, self.origin, self.matrix, self.request.driver != "skip")
-        return repository.pins(ledger, self.host, self.origin)
-
-    def native(self, specs: Sequence[str]) -> List[str]:
-        """`name=version` as this host's package manager takes it."""
-        return [spec.replace("=", "-") if self.host.manager == "dnf" else spec for spec in specs]
-
-    def simulate(self, debs: Dict[str, str], source: str, ledger: Json) -> Tuple[List[str], Transaction]:
-        """The `name=version` of these packages that are due, and what they add to the transaction so far."""
-        due = [name for name, version in debs.items() if not self._has_package(name, version)]
-        if not due:
-            return [], Transaction({})
-        if self.host.dpkg_interrupted:
-            raise Fault("dpkg-interrupted", "dpkg was interrupted.", "Let it finish.", "sudo dpkg --configure -a")
-        specs = [name + debs[name] if debs[name] in ("", GOES) else f"{name}={debs[name]}" for name in due]
-        pins = self.pins(ledger)
-        if self.host.manager == "dnf":
-            wanted = [dnf_pins.LOCK_PLUGIN] * bool(pins["locks"]) + [dnf_pins.EPEL] * ("epel" in self.apt_sources)
-        else:
-            wanted = ["python3-apt"]  # Ansible's apt module installs it by itself, so the ledger must know of it
-        self.helpers = [name for name in wanted if name not in self.host.packages]
-        sources = {source, *self.apt_sources, *(["nvidia"] if self.before["repository"] else [])}
-        whole = self.index.simulate([*self.helpers, *self.specs, *specs], pins, sorted(sources))
-        added = Transaction(
-            {name: change for name, change in whole.install.items() if name not in self.changes},
-            [name for name in whole.remove if name not in self.removals],
-        )
-        held = [
-            name
-            for name in [*added.install, *added.remove]
-            if name in self.host.packages and self.host.packages[name].held
-        ]
-        if held:
-            raise Lacking(f"{source} would change the held packages {_names(held)}")
-        return specs, added
-
-    def _has_package(self, name: str, version: str) -> bool:
-        found = self.changes.get(name) or self.host.packages.get(name)
-        whole = name in self.changes or getattr(found, "state", "") != "half-installed"
-        return found is not None and whole and version in ("", found.version)
-
-    def guard_library(self, source: str, added: Transaction) -> None:
-        """A library never brings a kernel or a part of the driver, and never removes anything."""
-        parts = [name for name in added.install if DRIVER_PACKAGE.match(name)]
-        # Beside a driver of the same source and version, a missing part such as NVML's library is harmless.
-        driver = self.ledger["driver"]["version"] if self.ledger["driver"] else self.host.driver.installed
-        packaged = self.ledger["driver"] or self.host.driver.origin == "package"
-        if any(
-            not packaged or name in self.host.packages or driver not in added.install[name].version for name in parts
-        ):
-            raise Lacking(f"{source} would bring parts of a driver ({_names(parts)})")
-        for release in kernels.arriving(self.host, added):
-            raise Lacking(f"{source} would bring the kernel {release}")
-        if added.remove:
-            raise Lacking(f"{source} would remove {_names(added.remove)}")
+    def has_package(self, name: str, version: str) -> bool:
+        """Say whether a package is whole on the host or is coming, at this version if one is given."""
+        if name in self.changes:
+            return version in ("", self.changes[name].version)
+        installed = self.host.packages.get(name)
+        return installed is not None and installed.state != "half-installed" and version in ("", installed.version)
 
     def accept(self, source: str, specs: Sequence[str], added: Transaction) -> Cost:
         """Make a simulated transaction part of the plan, and return its cost."""
         self.specs += specs
         self.changes.update(added.install)
         self.removals += added.remove
-        self.apt_sources += [source] if specs else []
+        if specs:
+            self.package_sources.append(source)
         roots = [spec.partition("=")[0] for spec in specs]
         for name in added.install:
-            self.claim(name, name in roots + self.helpers)
+            self.claim_package(name, name in roots + self.helpers)
         download = sum(change.download for change in added.install.values())
         disk = sum(change.disk for change in added.install.values())
-        return Cost(download, apt=download, system=disk, removes=added.remove)
+        return Cost(download, package_cache=download, system=disk, removes=added.remove)
 
-    def claim(self, package: str, root: bool) -> None:
+    def record(self, component: str, record: ComponentRecord) -> None:
+        """Keep the record of a component that has no field of its own in the ledger."""
+        self.ledger.components[component] = record
+
+    def claim_package(self, name: str, root: bool) -> None:
         """Record a package as ours, unless the host had it. Configuration left by an earlier install is not ours."""
-        if root and package in self.ledger["packages"]:
-            self.ledger["packages"][package]["root"] = True
-        elif package not in self.host.packages:
-            purge = package not in self.host.removed_packages
-            self.ledger["packages"].setdefault(package, {"root": root, "purge": purge})
+        claims = self.ledger.packages
+        if root and name in claims:
+            claims[name] = claims[name]._replace(root=True)
+        elif name not in self.host.packages:
+            claims.setdefault(name, Claim(root, purge=name not in self.host.removed_packages))
 
     def claim_tree(self, path: str) -> None:
-        if path not in self.ledger["trees"]:
-            if path in self.host.prefix_entries:
-                raise Fault(
-                    "bad-request",
-                    f"{path} exists, and cudafit did not make it.",
-                    "Move it away, or choose another cudafit_prefix.",
-                )
-            self.ledger["trees"].append(path)
+        """Record a directory tree as ours, or raise if someone else has made it."""
+        if path in self.ledger.trees:
+            return
+        if path in self.surroundings.prefix_entries:
+            fix = "Move it away, or choose another cudafit_prefix."
+            raise Fault(Cause.BAD_REQUEST, f"{path} exists, and cudafit did not make it.", fix)
+        self.ledger.trees.append(path)
+
+    def claim_path(self, path: str) -> None:
+        """Record a file as ours that a package or a program will write."""
+        self.ledger.files.setdefault(path, None)
 
     def note_written(self, path: str, content: str) -> None:
-        """Any other content is someone's edit, of which saved.py keeps a copy."""
-        known = self.ledger["written"].setdefault(path, [])
-        known += {backups.digest(content.encode())} - set(known)
+        """Record a content as ours. Any other is someone's edit, of which state/backups.py keeps a copy."""
+        known = self.ledger.written.setdefault(path, [])
+        digest = files.short_digest(content.encode())
+        if digest not in known:
+            known.append(digest)
 
-    def claim_file(self, path: str, content: str) -> List[Json]:
+    def claim_file(self, path: str, content: str) -> List[FileText]:
         """Record a file as ours. Returns it as a list of one if it has to be written."""
-        self.ledger["files"].setdefault(path, None)
+        self.claim_path(path)
         self.note_written(path, content)
-        return [] if self.host.files.get(path) == content else [{"path": path, "content": content}]
+        return [] if self.present.files.get(path) == content else [FileText(path, content)]

@@ -1,48 +1,49 @@
 """What the planner may ask of the sources. Each is fetched at the first question, so a converged host asks none."""
 
 from abc import ABC, abstractmethod
-from typing import Any, List, Sequence
+from typing import List, Sequence
 
-from ..model.codec import Json
-from ..model.offers import Listed, Transaction, Wheel
+from ..model.offers import CondaRecord, Keyring, Listed, LocalRepoFile, Pins, Transaction, Wheel
 
 
-class Packages(ABC):
-    """The system packages. A Deb also stands for an rpm."""
+class PackageIndex:
+    """The system packages that a host can get. By itself it stands for a host that gets none."""
 
-    @abstractmethod
-    def debs(self, source: str) -> List[Listed]:
-        """The GPU and kernel packages of `nvidia` or `distro`."""
+    def listed(self, source: str) -> List[Listed]:
+        """List the GPU and kernel packages of `nvidia` or `distro`."""
+        return []
 
-    @abstractmethod
-    def keyring(self) -> Json:
-        """The `url`, verified `sha256` and `size` of cuda-keyring; for dnf, the `text` and `package` of the key."""
-
-    def local_repo(self) -> Json:
-        """The user's cudnn-local-repo file, as `local_repo.read` describes it. Only apt has one."""
+    def keyring(self) -> Keyring:
+        """Fetch and verify the key that signs NVIDIA's repository."""
         raise NotImplementedError
 
-    @abstractmethod
-    def simulate(self, specs: Sequence[str], pins: Any, sources: Sequence[str]) -> Transaction:
-        """What apt or dnf would do for some `name=version`, with our pins and these sources beside the host's."""
+    def local_repo(self) -> LocalRepoFile:
+        """Describe the user's cudnn-local-repo file, for a package manager that takes one."""
+        raise NotImplementedError
+
+    def simulate(self, specs: Sequence[str], pins: Pins, sources: Sequence[str]) -> Transaction:
+        """Say what installing some `name=version` would do, with our pins and these sources beside the host's."""
+        raise NotImplementedError
 
 
-class Index(Packages):
+class Index(PackageIndex, ABC):
+    """The system packages, the Python index and the conda channel."""
+
     @abstractmethod
     def wheels(self, project: str) -> List[Wheel]:
-        """The wheels of a project's final releases that this host's processor and glibc can run."""
+        """List the wheels of a project's final releases that this host's processor and glibc can run."""
 
     @abstractmethod
     def wheel_size(self, wheel: Wheel) -> int:
-        """The size of the download, which an index in HTML does not list."""
+        """Return the size of the download, which an index in HTML does not list."""
 
     @abstractmethod
     def has_project(self, project: str) -> bool:
-        """Whether the Python index knows a name."""
+        """Say whether the Python index knows a name."""
 
     @abstractmethod
-    def conda(self, name: str) -> List[Json]:
-        """The channel's records of a package."""
+    def conda(self, name: str) -> List[CondaRecord]:
+        """List the channel's records of a package."""
 
     @abstractmethod
     def reach_conda(self) -> None:

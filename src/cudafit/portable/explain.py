@@ -5,31 +5,36 @@ import sys
 from typing import List
 
 from ..diagnose.logs import scan, stream
+from ..model import codec
 from ..model.causes import CAUSES
 from ..model.findings import Fault
+from ..model.words import Cause
 from . import text
 from .frame import Answer
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
     parser.add_argument("file", metavar="FILE", help="a log or a notebook, plain or compressed; - for standard input")
 
 
 def run(options: argparse.Namespace) -> Answer:
+    """Read the log, and name its causes."""
     warnings: List[str] = []
     try:
         with open(sys.stdin.fileno() if options.file == "-" else options.file, "rb") as file:
             is_empty = not file.peek(1)
-            document = {**scan.explain(stream.read(file, warnings)), "warnings": warnings}
+            explained = scan.explain(stream.read(file, warnings))
     except OSError as error:
         evidence = f"{options.file} cannot be read: {error.strerror or error}."
-        raise Fault("bad-request", evidence, "Name a log file, or - for standard input.") from None
+        raise Fault(Cause.BAD_REQUEST, evidence, "Name a log file, or - for standard input.") from None
     lines = []
-    for found in document["findings"]:
-        first, *rest = text.findings([found])
-        lines += [first, "  " + CAUSES[found["cause"]].meaning, *rest]
-    lines += ["The log is empty. Did the command that was to write it fail?"] * is_empty
+    for fault in explained.findings:
+        first, *rest = text.findings([fault])
+        lines += [first, "  " + CAUSES[fault.cause].meaning, *rest]
+    if is_empty:
+        lines.append("The log is empty. Did the command that was to write it fail?")
     lines = lines or ["The log shows no fault of the GPU stack that cudafit knows."]
-    lines += [f"harmless: {item['evidence']}\n  {item['why']}" for item in document["harmless"]]
+    lines += [f"harmless: {item.evidence}\n  {item.why}" for item in explained.harmless]
     lines += [f"warning: {warning}" for warning in warnings]
-    return int(bool(document["findings"])), document, lines
+    return Answer(int(bool(explained.findings)), {**codec.dump(explained), "warnings": warnings}, lines)

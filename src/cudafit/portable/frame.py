@@ -5,23 +5,30 @@ import itertools
 import json
 import os
 import sys
-from typing import IO, Any, Callable, List, NoReturn, Sequence, Tuple
+from typing import IO, Any, Callable, NamedTuple, NoReturn, Sequence
 
-from ..model.codec import Json
+from ..model import codec
 from ..model.findings import FORMAT, Fault
+from ..model.matrix import Matrix
+from ..model.words import Cause
 from . import text
 
 REFUSED = 2
-Answer = Tuple[int, Json, List[str]]  # the exit status, the document for --json, and the lines for a person
+
+
+class Answer(NamedTuple):
+    exit_status: int
+    document: object  # for --json: a record, or plain values
+    lines: Sequence[str]  # for a person
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise Fault("bad-request", f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
+        raise Fault(Cause.BAD_REQUEST, f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
 
 
 def parser(commands: Sequence[Any]) -> Parser:
-    """A command is a module with `add_arguments` and `run`."""
+    """Make the parser. A command is a module with `add_arguments` and `run`."""
     top = Parser(prog="cudafit", description="Fit the NVIDIA driver, CUDA and cuDNN to TensorFlow, PyTorch or JAX.")
     choices = top.add_subparsers(dest="command")
     choices.required = True
@@ -35,16 +42,17 @@ def parser(commands: Sequence[Any]) -> Parser:
 
 
 def show(lines: Sequence[str], stream: IO[str]) -> None:
-    """A log's text need not fit the terminal's encoding."""
+    """Print lines. A log's text need not fit the terminal's encoding."""
     encoding = getattr(stream, "encoding", None) or "utf-8"
-    told = text.printable("".join(line + "\n" for line in lines))
+    whole = text.printable("".join(line + "\n" for line in lines))
     try:
-        print(told.encode(encoding, "replace").decode(encoding), end="", file=stream, flush=True)
+        print(whole.encode(encoding, "replace").decode(encoding), end="", file=stream, flush=True)
     except BrokenPipeError:  # as under `| head`. Python would try again at its exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def serve(commands: Sequence[Any], load_matrix: Callable[[], Json], arguments: Sequence[str]) -> int:
+def serve(commands: Sequence[Any], load_matrix: Callable[[], Matrix], arguments: Sequence[str]) -> int:
+    """Run the command that the arguments name, print its answer, and return the exit status."""
     as_json = "--json" in itertools.takewhile("--".__ne__, arguments)
     stream = sys.stdout
     try:
@@ -56,5 +64,5 @@ def serve(commands: Sequence[Any], load_matrix: Callable[[], Json], arguments: S
         lines, stream = list(text.findings([fault.finding()])), sys.stdout if as_json else sys.stderr
     except KeyboardInterrupt:
         return 130
-    show([json.dumps(document, indent=1)] if as_json else lines, stream)
+    show([json.dumps(codec.dump(document), indent=1)] if as_json else lines, stream)
     return int(status)

@@ -14,12 +14,13 @@ CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.
 
 
 def settings() -> Dict[str, str]:
+    """Return the variables that Ansible is to be started with."""
     # ansible-core 2.19 imports a part of cryptography that warns at every start.
-    found = {"PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore:DSA is deprecated")}
+    variables = {"PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore:DSA is deprecated")}
     if "utf" not in (os.environ.get("LC_ALL") or os.environ.get("LANG") or "").lower():
         # Ansible does not start without UTF-8, and CentOS 7 has no C.UTF-8.
-        found["LC_ALL"] = "C.UTF-8" if versions.within(os_release.glibc() or "99", "2.18") else "en_US.UTF-8"
-    return found
+        variables["LC_ALL"] = "C.UTF-8" if versions.within(os_release.glibc() or "99", "2.18") else "en_US.UTF-8"
+    return variables
 
 
 def sudo_arguments(may_ask: bool = True) -> List[str]:

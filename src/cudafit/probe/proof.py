@@ -5,10 +5,15 @@ import time
 from typing import Optional, Sequence
 
 from ..diagnose import verdict
-from ..model.codec import Json
-from ..model.findings import FORMAT, PROVEN
+from ..model import codec
+from ..model.findings import FORMAT
 from ..model.host import Host
+from ..model.ledger import DriverRecord
+from ..model.report import Result
 from ..model.request import Request
+from ..model.stack import Stack
+from ..model.watched import Watched
+from ..model.words import PROVEN
 from ..stack import footprint
 from ..state import kept_plan
 from ..survey import accounts
@@ -26,15 +31,15 @@ _SYSTEM_FILES = (
 )
 
 
-def rests_on(request: Request, host: Host, stacks: Sequence[Json]) -> kept_plan.Watched:
+def rests_on(request: Request, host: Host, stacks: Sequence[Stack]) -> Watched:
     """List the files that a proof rests on: the system's, the account's login files, and the stacks'."""
     logins = [glob.escape(f"{host.account.home}/{name}") for name in _LOGIN_FILES if host.account.home]
     own = {path for stack in stacks for path in footprint.of(request.prefix, stack)}
     ways = {path for stack in stacks for path in footprint.ways_in(request.prefix, stack)}
-    return kept_plan.Watched([*_SYSTEM_FILES, *logins], sorted(own), sorted(ways))
+    return Watched([*_SYSTEM_FILES, *logins], sorted(own), sorted(ways))
 
 
-def fingerprint(request: Request, host: Host, stacks: Sequence[Json]) -> str:
+def fingerprint(request: Request, host: Host, stacks: Sequence[Stack]) -> str:
     """Digest the boot, the driver, the GPUs, the packages, the account, and the files that a proof rests on."""
     packages = {name: package.version for name, package in host.packages.items()}
     machine = [host.boot, host.driver, host.gpus, packages, host.account]
@@ -42,31 +47,32 @@ def fingerprint(request: Request, host: Host, stacks: Sequence[Json]) -> str:
     return files.digest([machine, request.require_gpu, request.ignore_gpus, stacks, on_disk])
 
 
-def reusable(request: Request, host: Host, stacks: Sequence[Json]) -> Optional[Json]:
+def reusable(request: Request, host: Host, stacks: Sequence[Stack]) -> Optional[Result]:
+    """Return the stored proof, if nothing that it rests on has changed."""
     stored = files.read_json(paths.state(request).proof)
     # In a home that is closed to root, no change would be seen.
     if request.verify != "auto" or host.account.closed or not isinstance(stored, dict):
         return None
     if stored.get("fingerprint") != fingerprint(request, host, stacks):
         return None
-    result: Json = stored["result"]
-    return {**result, "stacks": [{**stack, "proof": {**stack["proof"], "reused": True}} for stack in result["stacks"]]}
+    result = codec.load(Result, stored["result"])
+    return result._replace(
+        stacks=[one._replace(proof=one.proof and one.proof._replace(reused=True)) for one in result.stacks or []]
+    )
 
 
-def prove(request: Request, stacks: Sequence[Json], driver: Optional[Json], deferred: bool) -> Json:
+def prove(request: Request, stacks: Sequence[Stack], driver: Optional[DriverRecord], deferred: bool) -> Result:
     """Run the probe for each stack, and store a result that passed. `driver` is the ledger's record."""
     account = accounts.survey(request.user)
     runs = [runner.run_everywhere(stack, account, request) for stack in stacks]
     # Surveyed now, since the first CUDA call may have loaded the module.
     host = survey.machine(request)
     when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-    situation = verdict.Situation(
-        host, bool(driver and driver["boot"] == host.boot), deferred, request.require_gpu, when
-    )
+    situation = verdict.Situation(host, bool(driver and driver.boot == host.boot), deferred, request.require_gpu, when)
     result = verdict.of_host(situation, stacks, runs)
     # The next plan resolves the packages of these again.
-    failed_imports = [stack["name"] for stack, its_runs in zip(stacks, runs) if its_runs[0].import_failed]
-    if result["status"] in PROVEN:
+    failed_imports = [stack.name for stack, its_runs in zip(stacks, runs) if its_runs[0].import_failed]
+    if result.status in PROVEN:
         files.write_json(
             paths.state(request).proof,
             {"format": FORMAT, "fingerprint": fingerprint(request, host, stacks), "result": result},

@@ -7,23 +7,32 @@ import os
 import pwd
 import shlex
 import tempfile
-from typing import Dict, List, Optional, Sequence
+from typing import Dict, List, NamedTuple, Optional, Sequence, Union
 
 from .. import frameworks
 from ..frameworks import ladder
 from ..frameworks.base import Framework
 from ..frameworks.ladder import MARK
-from ..model import versions
-from ..model.codec import Json
+from ..model import codec, versions
 from ..model.findings import Fault
 from ..model.host import Account, pci_address
-from ..model.probe_run import Run
+from ..model.probe_run import Event, Run
 from ..model.request import Request
+from ..model.stack import Stack
+from ..model.words import Cause
 from ..survey import smi
 from ..system import files, paths, process
-from ..system.process import Result
+from ..system.process import Finished
 
 _POSIX_SHELLS = ("sh", "dash", "bash", "zsh", "ksh")
+
+
+class Trial(NamedTuple):
+    """The arguments of ladder.climb."""
+
+    sonames: Dict[str, Union[str, int]] = {}
+    ignored: Sequence[str] = ()
+    greedy: bool = False
 
 
 def _login(account: Account) -> Dict[str, str]:
@@ -34,13 +43,13 @@ def _login(account: Account) -> Dict[str, str]:
 
 
 def login_variables(account: Account) -> Dict[str, str]:
-    """The account's variables after its login files. Those print what they like, so a mark comes first."""
+    """Read the account's variables after its login files. Those print what they like, so a mark comes first."""
     start_from = _login(account)
     script = f"printf '%s' {shlex.quote(ladder.MARK)}; exec /usr/bin/env -0"
     result = process.run([start_from["SHELL"], "-l", "-c", script], 60, start_from, account.name, start_from["HOME"])
     if ladder.MARK not in result.out:
         evidence = f"The login shell of {account.name} does not finish: {result.last_words() or 'it hangs or exits'}."
-        raise Fault("probe-failed", evidence, "Mend that account's login files, or name another cudafit_user.")
+        raise Fault(Cause.PROBE_FAILED, evidence, "Mend that account's login files, or name another cudafit_user.")
     entries = (entry.partition("=") for entry in result.out.partition(ladder.MARK)[2].split("\0"))
     return {name: value for name, _, value in entries if name}
 
@@ -48,14 +57,14 @@ def login_variables(account: Account) -> Dict[str, str]:
 def start(
     framework: Framework,
     python: str,
-    settings: Json,
+    trial: Trial,
     user: str,
     variables: Dict[str, str],
     timeout: int,
     after_login: Optional[Sequence[str]] = None,
     other_main: str = "",
 ) -> Run:
-    """Run the probe once. `settings` are the arguments of ladder.climb.
+    """Run the probe once.
 
     A login shell runs `after_login` first, if it is given. `other_main` is source text that redefines ladder.main.
     """
@@ -65,7 +74,12 @@ def start(
         # Keras and Python would otherwise leave files in the user's home and environment.
         variables = {**variables, "KERAS_HOME": scratch, "PYTHONDONTWRITEBYTECODE": "1"}
         sources = [inspect.getsource(ladder), inspect.getsource(framework.probe), other_main]
-        command = [python, "-c", "\n".join([*sources, f"main({framework.probe.__name__}())"]), json.dumps(settings)]
+        command = [
+            python,
+            "-c",
+            "\n".join([*sources, f"main({framework.probe.__name__}())"]),
+            json.dumps(codec.dump(trial)),
+        ]
         if after_login is not None:
             script = [*after_login, f"cd {shlex.quote(scratch)}", "exec " + " ".join(map(shlex.quote, command))]
             command = [variables["SHELL"], "-l", "-c", "\n".join(script)]
@@ -73,21 +87,20 @@ def start(
     return parse_run(result)._replace(title=framework.title)
 
 
-def run(stack: Json, account: Account, request: Request, device: Optional[str] = None) -> Run:
-    settings = {
-        "sonames": {**stack["libraries"], "cudnn": str(versions.major(stack["cudnn"]["version"]))},
-        "ignored": [pci_address(address) for address in request.ignore_gpus],
-    }
-    lines = [] if stack["hook"] else [". " + shlex.quote(stack["home"] + paths.SNIPPET)]
+def run(stack: Stack, account: Account, request: Request, device: Optional[str] = None) -> Run:
+    """Run a stack's probe from the account's login shell, on one device if that is named."""
+    sonames = {**stack.libraries, "cudnn": str(versions.major(stack.cudnn.version))}
+    trial = Trial(sonames, [pci_address(address) for address in request.ignore_gpus])
+    lines = [] if stack.hook else [". " + shlex.quote(stack.home + paths.SNIPPET)]
     lines += [f"export CUDA_VISIBLE_DEVICES={shlex.quote(device)}"] if device else []
-    framework = frameworks.of(stack["framework"])
-    return start(framework, stack["python"], settings, account.name, _login(account), request.probe_timeout, lines)
+    framework = frameworks.of(stack.framework)
+    return start(framework, stack.python, trial, account.name, _login(account), request.probe_timeout, lines)
 
 
-def run_everywhere(stack: Json, account: Account, request: Request) -> List[Run]:
-    """One run; or, as a process sees only one MIG slice, one for each slice unless the account chose its own."""
+def run_everywhere(stack: Stack, account: Account, request: Request) -> List[Run]:
+    """Run it once; or, as a process sees only one MIG slice, once for each slice unless the account chose its own."""
     first = run(stack, account, request)
-    if not first.devices() or first.done("driver")["visible"] is not None:
+    if not first.devices() or first.driver.visible is not None:
         return [first]
     slices = smi.mig_slices(account.name)
     if slices is None:
@@ -95,11 +108,10 @@ def run_everywhere(stack: Json, account: Account, request: Request) -> List[Run]
     return [run(stack, account, request, device) for device in slices] or [first]
 
 
-def parse_run(result: Result) -> Run:
-    """Login scripts print what they like, so only marked lines count."""
+def parse_run(result: Finished) -> Run:
+    """Read the probe's events. Login scripts print what they like, so only marked lines count."""
     events = []
     for line in (line for line in result.out.splitlines() if line.startswith(MARK)):
         with contextlib.suppress(*files.MALFORMED):  # a crash or another thread's output has torn it
-            event = json.loads(line[len(MARK) :])
-            events.append({**event, **{name: event[name] for name in ("rung", "subject", "state")}})
+            events.append(codec.load(Event, json.loads(line[len(MARK) :])))
     return Run(events, result.status, result.err[-4000:])

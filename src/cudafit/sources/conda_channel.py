@@ -1,12 +1,14 @@
 """The CUDA packages of a conda channel, picked out of its repodata.json as that streams by. It has hundreds of MB."""
 
+import contextlib
 import gzip
 import json
 import re
 from typing import Any, Dict, List
 
-from ..model import architectures
+from ..model import architectures, codec
 from ..model.codec import Json
+from ..model.offers import CondaRecord
 from ..system import download
 
 SETTING = "cudafit_conda_url"
@@ -14,21 +16,25 @@ _RECORD = re.compile(rb'"((?:cudatoolkit|cudnn)-\d[\w.+-]*\.(?:conda|tar\.bz2))"
 _LONGEST_RECORD = 1 << 14
 
 
-def records(conda_url: str, architecture: str) -> List[Json]:
-    """Each has its `file`, below the channel."""
+def records(conda_url: str, architecture: str) -> List[CondaRecord]:
+    """List the channel's records of cudatoolkit and cudnn that are whole, with a checksum."""
     directory = architectures.ALL[architecture].conda
 
     def read(answer: Any) -> List[Json]:
         stream = gzip.GzipFile(fileobj=answer) if answer.headers.get("Content-Encoding") == "gzip" else answer
-        found: Dict[bytes, bytes] = {}
+        texts: Dict[bytes, bytes] = {}
         window = b""
         for block in iter(lambda: stream.read(1 << 22), b""):
             window = window[-_LONGEST_RECORD:] + block
-            found.update(_RECORD.findall(window))
+            texts.update(_RECORD.findall(window))
         if not window.rstrip().endswith(b"}"):
             raise EOFError("the index is cut short")
-        return [{**json.loads(text.decode()), "file": f"{directory}/{name.decode()}"} for name, text in found.items()]
+        return [{**json.loads(text.decode()), "file": f"{directory}/{name.decode()}"} for name, text in texts.items()]
 
     url = f"{conda_url}/{directory}/repodata.json"
     listed = download.required(url, SETTING, download.receive(url, SETTING, read, lambda: {"Accept-Encoding": "gzip"}))
-    return [record for record in listed if "sha256" in record]
+    whole = []
+    for record in listed:
+        with contextlib.suppress(codec.Malformed):
+            whole.append(codec.load(CondaRecord, record))
+    return whole

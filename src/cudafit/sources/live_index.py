@@ -1,39 +1,35 @@
 """The real sources of a host, fetched on demand into a temporary directory."""
 
-from typing import Any, List, Optional, Sequence
+from typing import List, Optional, Sequence
 
 from ..model import versions
-from ..model.codec import Json
 from ..model.host import Host
-from ..model.offers import Listed, Transaction, Wheel
+from ..model.offers import CondaRecord, Keyring, Listed, LocalRepoFile, Origin, Pins, Transaction, Wheel
 from ..model.request import Request
-from ..packages.apt.index import AptIndex
-from ..packages.dnf.index import DnfIndex
-from ..packages.repository import Origin
+from ..packages import managers
 from ..packages.session import Session
-from ..planning.index import Index, Packages
+from ..planning.index import Index
 from ..system import download, pypi, tools
 from . import conda_channel
 
 
 class LiveIndex(Index):
-    def __init__(self, session: Session, request: Request, host: Host, origin: Origin, local: Optional[Json]) -> None:
+    def __init__(
+        self, session: Session, request: Request, host: Host, origin: Origin, local: Optional[LocalRepoFile]
+    ) -> None:
         self.session, self.request, self.host = session, request, host
-        is_rpm = host.manager == "dnf"
-        self.packages: Packages = (
-            DnfIndex(session, request, origin) if is_rpm else AptIndex(session, request, origin, local)
-        )
+        self.packages = managers.of(host).index(session, request, origin, local)
 
-    def debs(self, source: str) -> List[Listed]:
-        return self.packages.debs(source)
+    def listed(self, source: str) -> List[Listed]:
+        return self.packages.listed(source)
 
-    def keyring(self) -> Json:
+    def keyring(self) -> Keyring:
         return self.packages.keyring()
 
-    def local_repo(self) -> Json:
+    def local_repo(self) -> LocalRepoFile:
         return self.packages.local_repo()
 
-    def simulate(self, specs: Sequence[str], pins: Any, sources: Sequence[str]) -> Transaction:
+    def simulate(self, specs: Sequence[str], pins: Pins, sources: Sequence[str]) -> Transaction:
         return self.packages.simulate(specs, pins, sources)
 
     def listing(self, project: str) -> Optional[List[Wheel]]:
@@ -49,13 +45,13 @@ class LiveIndex(Index):
     def has_project(self, project: str) -> bool:
         return self.listing(project) is not None
 
-    def channel(self) -> List[Json]:
+    def channel(self) -> List[CondaRecord]:
         return self.session.once(
             "channel", lambda: conda_channel.records(self.request.conda_url, self.host.architecture)
         )
 
-    def conda(self, name: str) -> List[Json]:
-        return [record for record in self.channel() if record["name"] == name]
+    def conda(self, name: str) -> List[CondaRecord]:
+        return [record for record in self.channel() if record.name == name]
 
     def reach_conda(self) -> None:
         url = f"{self.request.conda_url}/{tools.micromamba_file(self.host.architecture)}"

@@ -2,22 +2,33 @@
 
 import os
 import shlex
-from typing import Any, List, Optional, Sequence
+from typing import List, NamedTuple, Optional, Sequence
 
-from ..model.codec import Json
 from ..model.findings import Fault
+from ..model.host import LoginFile
+from ..model.words import Cause
 from ..system import files, process
+from ..system.reader import disk
 from . import shells
 
 HEADER = shells.HEADER
 MARK = "# cudafit"
 
 
+class Settings(NamedTuple):
+    """What a snippet sets."""
+
+    cuda_home: str
+    programs: Sequence[str]  # for PATH
+    libraries: Sequence[str]  # for LD_LIBRARY_PATH
+    memory_growth: bool
+
+
 def _prepend(variable: str, directory: str) -> List[str]:
     # ld.so splits at semicolons too.
     if not directory.startswith("/") or set(directory) & set(":;\n\0"):
         raise Fault(
-            "bad-request",
+            Cause.BAD_REQUEST,
             f"{directory!r} cannot be an entry of {variable}.",
             "Use an absolute path with no colon, semicolon or line break.",
         )
@@ -34,7 +45,7 @@ def _prepend(variable: str, directory: str) -> List[str]:
 
 
 def render(cuda_home: str, programs: Sequence[str], libraries: Sequence[str], memory_growth: bool) -> str:
-    """POSIX shell that puts each existing directory in front, in the order given, unless it is there already."""
+    """Write POSIX shell that puts each existing directory in front, in order, unless it is there already."""
     lines = [f"CUDA_HOME={shlex.quote(cuda_home)}", "export CUDA_HOME"] if cuda_home else []
     for variable, directories in (("PATH", programs), ("LD_LIBRARY_PATH", libraries)):
         for directory in reversed(directories):
@@ -44,18 +55,19 @@ def render(cuda_home: str, programs: Sequence[str], libraries: Sequence[str], me
     return HEADER + "\n".join(lines) + "\n"
 
 
-def text_for(path: str, **settings: Any) -> str:
-    """The snippet in the language that the file's ending names."""
-    text, shell = render(**settings), shells.of_file(path)  # which also checks the directories
-    return shell.render(**settings) if shell else text
+def text_for(path: str, settings: Settings) -> str:
+    """Return the snippet in the language that the file's ending names."""
+    text, shell = render(*settings), shells.of_file(path)  # which also checks the directories
+    return shell.render(*settings) if shell else text
 
 
 def xla_flag(cuda_home: str) -> str:
+    """Return the flag that tells XLA where libdevice is."""
     return f'--xla_gpu_cuda_data_dir="{cuda_home}"'
 
 
 def xla_lines(cuda_home: str) -> str:
-    """Shell that points XLA at libdevice, unless the user has. Not for a profile, where it would bind every stack."""
+    """Write shell that points XLA at libdevice, unless the user has. In a profile it would bind every stack."""
     flag = shlex.quote(xla_flag(cuda_home))
     return (
         'case "${XLA_FLAGS:-}" in\n'
@@ -67,22 +79,24 @@ def xla_lines(cuda_home: str) -> str:
 
 
 def login_file(home: str, shell: str) -> str:
-    """The file that an account's login shell reads. bash reads only the first of its three that exists."""
+    """Name the file that an account's login shell reads. bash reads only the first of its three that exists."""
     name = os.path.basename(shell)
     other = {"zsh": ".zprofile", "fish": ".config/fish/config.fish", "csh": ".login"}
     if name == "zsh" or shells.ending(shell) != "sh":
         return os.path.join(home, other.get(name, other["csh"]))
     own = [os.path.join(home, file) for file in (".bash_profile", ".bash_login") if name == "bash"]
-    return next((path for path in own if os.path.exists(path)), os.path.join(home, ".profile"))
+    return next((path for path in own if disk.exists(path)), os.path.join(home, ".profile"))
 
 
 def login_line(snippet: str) -> str:
+    """Write the line with which a login file sources a snippet."""
     shell = shells.of_file(snippet)
     command = shell.source(snippet) if shell else "if [ -r {0} ]; then . {0}; fi".format(shlex.quote(snippet))
     return f"{command} {MARK}"
 
 
 def has_line(path: str, snippet: str) -> bool:
+    """Say whether a login file has that line."""
     return login_line(snippet) in files.read(path).splitlines()
 
 
@@ -106,14 +120,28 @@ def remove_line(path: str, snippet: str, created: bool, directories: Sequence[st
     if whole.startswith(rest):
         os.truncate(path, len(rest))
     else:
-        files.write(os.path.realpath(path), rest, os.stat(path).st_mode & 0o7777)
+        files.write(disk.realpath(path), rest, disk.stat(path).st_mode & 0o7777)
     if created and not rest:
         os.unlink(path)
         files.remove_empty(directories)
 
 
-def ensure(path: str, text: str, login: Optional[Json], check_mode: bool) -> Json:
-    """Write a snippet, and have a login file source it. Returns `changed` and `diff`, as Ansible takes them."""
+class Diff(NamedTuple):
+    """A change of a file, as Ansible's --diff shows it."""
+
+    before_header: str
+    after_header: str
+    before: str
+    after: str
+
+
+class Written(NamedTuple):
+    changed: bool
+    diff: Diff
+
+
+def ensure(path: str, text: str, login: Optional[LoginFile], check_mode: bool) -> Written:
+    """Write a snippet, and have a login file source it."""
     before = files.read(path)
     if before != text and not check_mode:
         files.write(path, text)
@@ -124,6 +152,5 @@ def ensure(path: str, text: str, login: Optional[Json], check_mode: bool) -> Jso
             add_line(file, path)
         return missing
 
-    added = login is not None and process.as_user(login["user"], lambda: ensure_line(login["path"]))
-    diff = {"before_header": path, "after_header": path, "before": before, "after": text}
-    return {"changed": before != text or added, "diff": diff}
+    added = login is not None and process.as_user(login.user, lambda: ensure_line(login.path))
+    return Written(before != text or added, Diff(path, path, before, text))

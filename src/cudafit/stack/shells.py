@@ -21,7 +21,7 @@ class Shell(ABC):
 
     @abstractmethod
     def source(self, snippet: str) -> str:
-        """One line that reads a snippet, if that is there."""
+        """Write one line that reads a snippet, if that is there."""
 
     def render(self, cuda_home: str, programs: Sequence[str], libraries: Sequence[str], memory_growth: bool) -> str:
         text = HEADER + (self.assign("CUDA_HOME", cuda_home) if cuda_home else "")
@@ -91,9 +91,10 @@ ALL = {"fish": Fish(), "csh": Csh()}
 
 
 def of_file(path: str) -> Optional[Shell]:
-    """By its ending. None for a POSIX shell's."""
+    """Return the shell that a file's ending names, or None for a POSIX shell."""
     return ALL.get(path.rpartition(".")[2])
 
 
 def ending(login_shell: str) -> str:
+    """Return the ending of a snippet for a login shell."""
     return {"fish": "fish", "csh": "csh", "tcsh": "csh", "bsd-csh": "csh"}.get(os.path.basename(login_shell), "sh")

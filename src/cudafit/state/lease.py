@@ -8,72 +8,99 @@ import contextlib
 import os
 import socket
 import time
-from typing import Iterator, Optional
+from typing import Iterator, List, NamedTuple, Optional
 
-from ..model.codec import Json
+from ..model import codec
 from ..model.findings import Fault
+from ..model.words import Cause
 from ..system import files, paths
 
 LIFETIME = 3 * 3600
 
 
-def identify(pid: int) -> Json:
-    """A process of this machine, in terms that a later process with the same pid does not share."""
+class RunId(NamedTuple):
+    """A controller's process, in terms that a later process with the same pid does not share."""
+
+    controller: str
+    pid: int
+    started: str
+
+
+class Lease(NamedTuple):
+    run: RunId
+    taken: float
+    packages: Optional[List[str]] = None  # those that the host had at the run's start
+
+
+def identify(pid: int) -> RunId:
+    """Describe a process of this machine."""
     fields = files.read(f"/proc/{pid}/stat").rpartition(")")[2].split()
-    started = fields[19] if fields and fields[0] != "Z" else ""
-    return {"controller": socket.gethostname(), "pid": pid, "started": started}
+    return RunId(socket.gethostname(), pid, fields[19] if fields and fields[0] != "Z" else "")
 
 
-def is_dead(run: Json) -> bool:
-    """On a controller: whether a run is known to have ended."""
-    if run["controller"] != socket.gethostname():
+def _read(path: str) -> Optional[Lease]:
+    try:
+        return codec.load(Lease, files.read_json(path))
+    except codec.Malformed:
+        return None
+
+
+def is_dead(run: RunId) -> bool:
+    """Say whether a run is known to have ended, which only its own controller can tell."""
+    if run.controller != socket.gethostname():
         return False
     try:
-        os.kill(run["pid"], 0)
+        os.kill(run.pid, 0)
     except ProcessLookupError:
         return True
     except PermissionError:
         return False
-    return identify(run["pid"]) != run
+    return identify(run.pid) != run
 
 
-def holder(path: str = paths.LEASE) -> Optional[Json]:
-    lease = files.read_json(path)
-    try:
-        return {**lease, "run": dict(lease["run"])} if time.time() - lease["taken"] < LIFETIME else None
-    except files.MALFORMED:
-        return None
+def holder(path: str = paths.LEASE) -> Optional[Lease]:
+    """Read the lease, unless there is none or it has run out."""
+    lease = _read(path)
+    return lease if lease and time.time() - lease.taken < LIFETIME else None
 
 
-def busy(lease: Json) -> Fault:
-    run, minutes = lease["run"], (time.time() - lease["taken"]) // 60
+def busy(lease: Lease) -> Fault:
+    """Make the refusal for a host that another run has."""
+    run, minutes = lease.run, (time.time() - lease.taken) // 60
     return Fault(
-        "host-busy",
-        f"Another cudafit run (process {run['pid']} on {run['controller']}) took this host {minutes:.0f} minutes ago.",
-        f"Wait for it. If it is dead, run again from {run['controller']}, or remove {paths.LEASE} on the host.",
+        Cause.HOST_BUSY,
+        f"Another cudafit run (process {run.pid} on {run.controller}) took this host {minutes:.0f} minutes ago.",
+        f"Wait for it. If it is dead, run again from {run.controller}, or remove {paths.LEASE} on the host.",
     )
+
+
+def check_free(lease: Optional[Lease], run: RunId) -> None:
+    """Raise if a host's lease is that of another run, which may still be alive."""
+    if lease and lease.run != run and not is_dead(lease.run):
+        raise busy(lease)
 
 
 class Working(Fault):
     """A step of the lease's run is at work. Only a controller can tell whether that run is over, and so to wait."""
 
-    def __init__(self, lease: Json) -> None:
+    def __init__(self, lease: Lease) -> None:
         fault = busy(lease)
         super().__init__(fault.cause, fault.evidence + " One of its steps is still at work.", "Wait for that.")
-        self.facts = {"held_by": lease["run"]}
+        self.facts = {"held_by": codec.dump(lease.run)}
 
 
-def take(run: Json, dead: Optional[Json], packages: object, path: str = paths.LEASE) -> None:
+def take(run: RunId, dead: Optional[RunId], packages: Optional[List[str]], path: str = paths.LEASE) -> None:
     """Take the lease, unless a run other than the one known to be `dead` has it. It notes the packages at its start."""
     with files.locked(os.path.dirname(path)):
         lease = holder(path)
-        if lease and lease["run"] not in (run, dead):
+        if lease and lease.run not in (run, dead):
             raise busy(lease)
-        files.write_json(path, {"run": run, "taken": time.time(), "packages": packages})
+        files.write_json(path, Lease(run, time.time(), packages))
 
 
 @contextlib.contextmanager
-def held(run: Json, dead: Optional[Json]) -> Iterator[None]:
+def held(run: RunId, dead: Optional[RunId]) -> Iterator[None]:
+    """Hold the lease for the length of a block."""
     take(run, dead, None)
     try:
         yield
@@ -81,6 +108,7 @@ def held(run: Json, dead: Optional[Json]) -> Iterator[None]:
         files.remove(paths.LEASE)
 
 
-def held_by(run: Json, path: str = paths.LEASE) -> Optional[Json]:
-    lease = files.read_json(path)
-    return lease if isinstance(lease, dict) and lease.get("run") == run else None
+def held_by(run: RunId, path: str = paths.LEASE) -> Optional[Lease]:
+    """Read the lease if this run took it, however long ago."""
+    lease = _read(path)
+    return lease if lease and lease.run == run else None

@@ -8,6 +8,7 @@ from typing import IO, Iterator, Sequence
 
 from ..model.findings import Fault
 from ..model.request import USER_PREFIX, Request
+from ..model.words import Cause
 from ..system import files, paths
 
 
@@ -15,19 +16,19 @@ def _for_user(request: Request) -> Request:
     account = pwd.getpwuid(os.geteuid())
     if request.user not in ("", account.pw_name) or (account.pw_uid == 0 and "SUDO_USER" in os.environ):
         evidence = f"cudafit_scope is user, and the run acts as {account.pw_name}."
-        raise Fault("bad-request", evidence, "Log in as the user, and leave ansible_become and cudafit_user out.")
+        raise Fault(Cause.BAD_REQUEST, evidence, "Log in as the user, and leave ansible_become and cudafit_user out.")
     prefix = USER_PREFIX if request.prefix == Request().prefix else request.prefix
     prefix = account.pw_dir.rstrip("/") + prefix[1:] if prefix.startswith("~/") else prefix
     first = (files.missing_parents(prefix + "/state") or [prefix + "/state"])[0]
     there = first if os.path.lexists(first) else os.path.dirname(first)
     if not (os.path.isdir(there) and os.access(there, os.W_OK | os.X_OK)):
-        raise Fault("bad-request", f"{account.pw_name} cannot write in {there}.", "Choose another cudafit_prefix.")
+        raise Fault(Cause.BAD_REQUEST, f"{account.pw_name} cannot write in {there}.", "Choose another cudafit_prefix.")
     profile = "user" if request.profile == "system" else request.profile
     return request._replace(prefix=prefix, user=account.pw_name, env_owner="user", profile=profile)
 
 
 def effective_request(request: Request) -> Request:
-    """Settling it again changes nothing."""
+    """Apply the tags, the mirror's addresses and the user scope's defaults. Doing so twice changes nothing."""
     request = request._replace(
         driver=request.driver if "driver" in request.parts else "skip",
         verify=request.verify if "verify" in request.parts else "never",
@@ -42,9 +43,10 @@ def effective_request(request: Request) -> Request:
 
 
 def require_rights(request: Request) -> None:
+    """Raise if the system is to be changed by someone who is not root."""
     if request.scope == "system" and os.geteuid() != 0:
         fix = "Run it with become, as an account that may use sudo. Without root, set cudafit_scope: user."
-        raise Fault("no-sudo", "cudafit is not running as root.", fix)
+        raise Fault(Cause.NO_SUDO, "cudafit is not running as root.", fix)
 
 
 def _acquire(path: str) -> IO[str]:
@@ -63,7 +65,7 @@ def _acquire(path: str) -> IO[str]:
 
 @contextlib.contextmanager
 def turn(state: paths.State, made: Sequence[str] = ()) -> Iterator[None]:
-    """Nodes that share a prefix take turns at each change. The second then finds it made.
+    """Wait for this node's turn at a shared prefix, and hold it. The second node then finds the change made.
 
     A turn that ends with no ledger takes the lock away, with the directories that were `made` on the way to it.
     """

@@ -1,44 +1,76 @@
 """NVIDIA's container toolkit, and its runtime in Docker's settings."""
 
-from typing import List
+from typing import List, NamedTuple, Tuple
 
+from ..fit.outline import Outline
 from ..model.findings import Fault, warning
+from ..model.host import Present
+from ..model.ledger import ComponentRecord, Ledger
+from ..model.request import Request
+from ..model.words import Cause
+from ..packages import managers
 from ..planning.draft import Cost, Draft, Lacking
-from ..state import resume
 from ..system import paths, shared_files
+from .base import Claims, Component, Staying, Uninstalling
 
 PACKAGE = "nvidia-container-toolkit"
 
 
-def add(draft: Draft) -> None:
-    if not draft.request.containers:
-        return
-    host, old = draft.host, draft.before["containers"]
-    record = old or {"source": "" if PACKAGE in host.packages else "nvidia", "packages": {PACKAGE: ""}}
-    settings = host.files.get(paths.DOCKER, "")
-    edit_due = shared_files.with_runtime(settings) != settings
-    specs: List[str] = []
-    cost = Cost()
-    draft.ledger["containers"] = record
-    if PACKAGE not in host.packages:
-        record["source"] = "nvidia"
-        try:
-            if all(deb.name != PACKAGE for deb in draft.index.debs("nvidia")):
-                raise Lacking(f"NVIDIA's repository for {host.system} does not have it")
-            specs, added = draft.simulate(record["packages"], "nvidia", draft.ledger)
-            draft.guard_library("nvidia", added)
-        except Lacking as lack:
-            fix = "Install it from NVIDIA's libnvidia-container repository, and run again."
-            raise Fault("no-source", f"{PACKAGE} cannot be installed: {lack}.", fix) from None
-        cost = draft.accept("nvidia", specs, added)
-    if edit_due:
-        draft.ledger["edits"].setdefault(paths.DOCKER, None)
-    edit_due = edit_due or resume.was_interrupted(draft.before, "containers")
-    if specs or edit_due:
-        names = specs + [f"the nvidia runtime in {paths.DOCKER}"] * edit_due
-        work = {"packages": draft.native(specs), "reload": host.docker_runs}
-        draft.step("containers", "nvidia" * bool(specs), names, "cudafit_containers is true", cost, **work)
-    if specs and host.docker_runs:
-        evidence = "Docker takes --runtime=nvidia at once, and --gpus only once it has been restarted."
-        fix = "A restart stops its containers, so cudafit leaves that to you."
-        draft.warn(warning("container-runtime-missing", evidence, fix, "sudo systemctl restart docker"))
+class ContainersWork(NamedTuple):
+    packages: List[str]
+    reload: bool  # Docker
+
+
+def _add_package(draft: Draft, record: ComponentRecord) -> Tuple[List[str], Cost]:
+    try:
+        if all(package.name != PACKAGE for package in draft.index.listed("nvidia")):
+            raise Lacking(f"NVIDIA's repository for {draft.host.system} does not have it")
+        return managers.of(draft.host).add_harmless(draft, record.packages, "nvidia", draft.ledger)
+    except Lacking as lack:
+        fix = "Install it from NVIDIA's libnvidia-container repository, and run again."
+        raise Fault(Cause.NO_SOURCE, f"{PACKAGE} cannot be installed: {lack}.", fix) from None
+
+
+class Containers(Component):
+    name = "containers"
+
+    def is_asked_for(self, request: Request) -> bool:
+        return request.containers
+
+    def plan(self, draft: Draft, outline: Outline, interrupted: bool) -> None:
+        if not self.is_asked_for(draft.request):
+            return
+        settings = draft.present.files.get(paths.DOCKER, "")
+        lacks_runtime = shared_files.with_runtime(settings) != settings
+        is_missing = PACKAGE not in draft.host.packages
+        record = draft.before.containers or ComponentRecord("", {PACKAGE: ""})
+        if is_missing:
+            record = record._replace(source="nvidia")
+        draft.ledger = draft.ledger._replace(containers=record)
+        specs, cost = _add_package(draft, record) if is_missing else ([], Cost())
+        names = list(specs)
+        if lacks_runtime:
+            draft.ledger.edits.setdefault(paths.DOCKER, None)
+        if lacks_runtime or interrupted:
+            names.append(f"the nvidia runtime in {paths.DOCKER}")
+        if names:
+            work = ContainersWork(managers.of(draft.host).native(specs), draft.present.docker_runs)
+            draft.add_step(self.name, "nvidia" if specs else "", names, "cudafit_containers is true", cost, work)
+        if specs and draft.present.docker_runs:
+            evidence = "Docker takes --runtime=nvidia at once, and --gpus only once it has been restarted."
+            fix = "A restart stops its containers, so cudafit leaves that to you."
+            draft.warn(warning(Cause.CONTAINER_RUNTIME_MISSING, evidence, fix, "sudo systemctl restart docker"))
+
+    def is_built_upon(self, present: Present) -> bool:
+        return shared_files.uses_runtime(present.files.get(paths.DOCKER, ""))
+
+    def claims(self, kept: Ledger) -> Claims:
+        return Claims(list(kept.containers.packages), [paths.DOCKER]) if kept.containers else Claims()
+
+    def at_uninstall(self, situation: Uninstalling) -> Staying:
+        if not (situation.ledger.containers and self.is_built_upon(situation.present)):
+            return Staying()
+        evidence = f"NVIDIA's container toolkit stays: {paths.DOCKER} now makes it the default, or has settings for it."
+        return Staying(
+            [self.name], [warning(Cause.PACKAGE_KEPT, evidence, "Take those out, and run the uninstall again.")]
+        )

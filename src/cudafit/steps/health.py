@@ -1,19 +1,19 @@
 """Keeping a host healthy: no unattended change of driver, and the optional timer that checks it."""
 
-import shlex
-from typing import List
+from typing import List, NamedTuple, Optional
 
-from ..model.codec import Json
+from ..fit.outline import Outline
+from ..model import codec
 from ..model.findings import Fault
-from ..packages.kinds import DRIVER_PACKAGE, PREBUILT_MODULES, matching
+from ..model.ledger import HealthRecord, Ledger
+from ..model.plan import FileText, HealthSettings
+from ..model.request import Request
+from ..model.words import Cause
+from ..packages import managers
 from ..planning.draft import Cost, Draft
-from ..state import resume
 from ..system import files, paths
+from .base import Claims, Component
 
-_UNATTENDED = f"""// Written by cudafit. Replacing a loaded driver breaks every new GPU job until a reboot.
-Unattended-Upgrade::Package-Blacklist {{ "{DRIVER_PACKAGE.pattern}"; }};
-"""
-_NOT_HELD = "// Written by cudafit. Prebuilt modules are upgraded with their kernel, so nothing is held back.\n"
 _SERVICE = """# Written by cudafit.
 [Unit]
 Description=Check the GPUs and their driver
@@ -40,42 +40,59 @@ WantedBy=timers.target
 _MATRIX_PARTS = ("generations", "pci_devices", "gpu_names", "cuda")
 
 
-def _guard(draft: Draft) -> List[Json]:
-    """On a dnf host the version locks do this."""
+# slurm.conf takes a program and no arguments.
+_FOR_SLURM = f"#!/bin/sh\n# Written by cudafit, for HealthCheckProgram.\nexec {paths.HEALTH} --slurm\n"
+
+
+class HealthWork(NamedTuple):
+    files: List[FileText]
+    settings: Optional[HealthSettings]  # where the check is to be installed
+
+
+def _guard_driver(draft: Draft) -> List[FileText]:
     host = draft.host
-    packaged = draft.ledger["driver"] or (host.driver.origin == "package" and host.gpus)
-    if host.manager != "apt" or not packaged or host.vendor or draft.request.driver == "skip":
+    is_packaged = draft.ledger.driver or (host.driver.origin == "package" and host.gpus)
+    if not is_packaged or host.vendor or draft.request.driver == "skip":
         return []
-    if matching(PREBUILT_MODULES, {*host.packages, *draft.changes} - set(draft.removals)):
-        # Holding them back would let the next kernel arrive without its module. An earlier list is emptied.
-        return draft.claim_file(paths.UNATTENDED, _NOT_HELD) if paths.UNATTENDED in draft.ledger["files"] else []
-    return draft.claim_file(paths.UNATTENDED, _UNATTENDED)
+    return managers.of(host).guard_driver(draft)
 
 
-def add(draft: Draft) -> None:
-    request, host = draft.request, draft.host
-    texts, settings = _guard(draft), None
-    if request.health:
-        if request.scope == "user" or not host.systemd:
-            raise Fault("bad-request", "cudafit_health needs root and systemd.", "Leave it out for this host.")
-        wanted = {name: getattr(request, name) for name in ("gpu_count", "ignore_gpus", "metrics_dir")}
-        wanted.update(matrix={part: draft.matrix[part] for part in _MATRIX_PARTS}, code=draft.matrix.get("code"))
-        record = {"digest": files.digest(wanted), "metrics": request.metrics_dir + "/cudafit.prom"}
-        # slurm.conf takes a program and no arguments.
-        for_slurm = (
-            f"#!/bin/sh\n# Written by cudafit, for HealthCheckProgram.\nexec {shlex.quote(paths.HEALTH)} --slurm\n"
-        )
-        own = {paths.HEALTH_SERVICE: _SERVICE.format(check=paths.HEALTH), paths.HEALTH_TIMER: _TIMER}
-        due = [text for path, content in own.items() for text in draft.claim_file(path, content)]
-        due += [{**text, "mode": "0755"} for text in draft.claim_file(paths.HEALTH_SLURM, for_slurm)]
-        for path in (paths.HEALTH, paths.HEALTH_ENABLED, record["metrics"]):
-            draft.ledger["files"].setdefault(path, None)
-        whole = paths.HEALTH in host.files and paths.HEALTH_ENABLED in host.files
-        stale = record != draft.before["health"] or resume.was_interrupted(draft.before, "health")
-        settings = wanted if due or not whole or stale else None
-        draft.ledger["health"] = record
-        texts += due
-    if texts or settings:
-        names = [text["path"] for text in texts] + [paths.HEALTH] * bool(settings)
-        reason = "cudafit_health is true" if settings else "unattended upgrades must not replace a loaded driver"
-        draft.step("health", "", names, reason, Cost(), files=texts, settings=settings)
+def _claim_check(draft: Draft, interrupted: bool) -> HealthWork:
+    request, matrix = draft.request, draft.matrix
+    if request.scope == "user" or not draft.host.systemd:
+        raise Fault(Cause.BAD_REQUEST, "cudafit_health needs root and systemd.", "Leave it out for this host.")
+    of_gpus = {part: codec.dump(getattr(matrix, part)) for part in _MATRIX_PARTS}
+    settings = HealthSettings(request.gpu_count, request.ignore_gpus, request.metrics_dir, of_gpus, matrix.code)
+    record = HealthRecord(settings.metrics_file, files.digest(settings))
+    texts = draft.claim_file(paths.HEALTH_SERVICE, _SERVICE.format(check=paths.HEALTH))
+    texts += draft.claim_file(paths.HEALTH_TIMER, _TIMER)
+    texts += [text._replace(mode="0755") for text in draft.claim_file(paths.HEALTH_SLURM, _FOR_SLURM)]
+    for path in (paths.HEALTH, paths.HEALTH_ENABLED, record.metrics):
+        draft.claim_path(path)
+    is_whole = paths.HEALTH in draft.present.files and paths.HEALTH_ENABLED in draft.present.files
+    is_due = bool(texts) or not is_whole or record != draft.before.health or interrupted
+    draft.ledger = draft.ledger._replace(health=record)
+    return HealthWork(texts, settings if is_due else None)
+
+
+class Health(Component):
+    name = "health"
+
+    def is_asked_for(self, request: Request) -> bool:
+        return request.health
+
+    def plan(self, draft: Draft, outline: Outline, interrupted: bool) -> None:
+        guards = _guard_driver(draft)
+        check = _claim_check(draft, interrupted) if self.is_asked_for(draft.request) else HealthWork([], None)
+        work = check._replace(files=guards + check.files)
+        names, reason = [text.path for text in work.files], "unattended upgrades must not replace a loaded driver"
+        if work.settings:
+            names, reason = [*names, paths.HEALTH], "cudafit_health is true"
+        if names:
+            draft.add_step(self.name, "", names, reason, Cost(), work)
+
+    def claims(self, kept: Ledger) -> Claims:
+        texts = [paths.UNATTENDED] if kept.driver or kept.prefix else []
+        if kept.health:
+            texts += [*paths.HEALTH_FILES, kept.health.metrics]
+        return Claims(files=texts)

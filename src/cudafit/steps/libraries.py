@@ -1,76 +1,48 @@
-"""What the toolkit and cuDNN steps share. A part is one of the two, as a stack's ledger record holds it."""
+"""What the toolkit's and cuDNN's steps share. A part is one of the two."""
 
-from typing import Dict, List, Optional, Sequence
+from typing import List, NamedTuple
 
-from ..fit.needs import Needs, builds
-from ..model import versions
-from ..model.codec import Json
-from ..model.request import REPAIRING
-from ..planning.draft import Draft, Lacking
+from ..model.stack import CondaFile, Part, Stack, WheelFile
+from ..packages import managers
+from ..planning.draft import Draft
 from ..system import paths
 
 # Rounded up from 2.8 GB for 1.7 GB of wheels (TensorFlow 2.16.1), and 2.9 GB for 1.3 GB from conda-forge (2.4.1).
-_UNPACKED_PER_DOWNLOADED = {"wheels": 2, "conda": 3}
-RECORDED = "ledger"
+_WHEELS_GROW, _CONDA_GROWS = 2, 3
 RESTORED = "a part of it is gone; "
 
 
-def new(
-    source: str,
-    version: str,
-    packages: Optional[Dict[str, str]] = None,
-    wheels: Sequence[Json] = (),
-    conda: Sequence[Json] = (),
-) -> Json:
-    part = {"source": source, "version": version, "packages": packages or {}, "wheels": list(wheels)}
-    return {**part, "conda": list(conda)} if conda else part
+class LibrariesWork(NamedTuple):
+    packages: List[str]
+    wheels: List[WheelFile]
+    conda: List[CondaFile]
 
 
-def bundled(version: str) -> Json:
-    """A part that the framework requires as wheels, so that it comes with the environment."""
-    return {**new("wheels", version), "bundled": True}
+def asked_source(draft: Draft) -> str:
+    """Return what the ledger notes as the request behind a new part."""
+    return "repair" if draft.repairing else draft.request.source
 
 
-def is_still_chosen(draft: Draft, part: Json) -> bool:
-    """The ledger keeps a choice until the request names another."""
-    return draft.request.source in ("auto", REPAIRING, part.get("asked"), part["source"])
+def is_still_chosen(draft: Draft, part: Part) -> bool:
+    """Say whether a recorded part stays the choice, as it does until the request names another source."""
+    return draft.repairing or draft.request.source in ("auto", part.asked, part.source)
 
 
-def tested_wheels(needs: Needs, matrix: Json) -> Dict[str, str]:
-    """NVIDIA's wheels as the release names them, or else as the nearest release of its CUDA major does."""
-    if needs.build.get("wheels"):
-        return dict(needs.build["wheels"])
-    cuda = needs.build["cuda"]
-    name = needs.of.name
-    rows = [row for version in sorted(matrix[name], key=versions.key) for row in builds(matrix, name, version)]
-    rows = [row for row in rows if row.get("wheels") and versions.major(row["cuda"]) == versions.major(cuda)]
-    enough = [row for row in rows if versions.within(row["cuda"], cuda)]
-    return dict((enough[:1] or rows[-1:] or [{"wheels": {}}])[0]["wheels"])
-
-
-def wheel(draft: Draft, project: str, preferred: Optional[str], least: str = "0", below: Optional[str] = None) -> Json:
-    """The preferred version where the index has it and it is in range, else the newest in range."""
-    fitting = [found for found in draft.index.wheels(project) if versions.within(found.version, least, below)]
-    if not fitting:
-        raise Lacking(f"the Python index has no {project}" + (f" from {least} and below {below}" if below else ""))
-    best = max(fitting, key=lambda found: (found.version == preferred, versions.key(found.version)))
-    return {"name": project, "version": best.version, "sha256": best.sha256, "size": draft.index.wheel_size(best)}
-
-
-def schedule(draft: Draft, stack: Json, component: str, part: Json, reason: str) -> None:
-    """Give the stack this part, and add a step for whatever of it the host lacks."""
-    ledger = {**draft.ledger, "stacks": [*draft.ledger["stacks"], {**stack, component: part}]}
-    specs, added = draft.simulate(part["packages"], part["source"], ledger)
-    draft.guard_library(part["source"], added)
-    cost = draft.accept(part["source"], specs, added)
-    stack[component] = part
-    due: Dict[str, List[Json]] = {}
-    for kind, place in (("wheels", paths.wheel), ("conda", paths.conda)):
-        due[kind] = [found for found in part.get(kind, []) if not draft.has(place(draft.request.prefix, found))]
-        draft.planned += [place(draft.request.prefix, found) for found in due[kind]]
-        download = sum(found["size"] for found in due[kind])
-        unpacked = download * _UNPACKED_PER_DOWNLOADED[kind]
-        cost = cost._replace(download=cost.download + download, prefix=cost.prefix + unpacked)
-    names = specs + ["{name}=={version}".format(**found) for found in due["conda"] + due["wheels"]]
+def schedule(draft: Draft, component: str, part: Part, stack: Stack, reason: str) -> Stack:
+    """Add a step for whatever of a part the host lacks. `stack` has that part already, and is returned."""
+    prefix, manager = draft.request.prefix, managers.of(draft.host)
+    ledger = draft.ledger._replace(stacks=[*draft.ledger.stacks, stack])
+    specs, cost = manager.add_harmless(draft, part.packages, part.source, ledger)
+    wheels = [wheel for wheel in part.wheels if not draft.has(paths.wheel(prefix, wheel))]
+    conda = [package for package in part.conda if not draft.has(paths.conda(prefix, package))]
+    draft.planned_trees += [paths.wheel(prefix, wheel) for wheel in wheels]
+    draft.planned_trees += [paths.conda(prefix, package) for package in conda]
+    of_wheels, of_conda = sum(wheel.size for wheel in wheels), sum(package.size for package in conda)
+    cost = cost._replace(
+        download=cost.download + of_wheels + of_conda, prefix=of_wheels * _WHEELS_GROW + of_conda * _CONDA_GROWS
+    )
+    names = specs + [f"{package.name}=={package.version}" for package in conda]
+    names += [f"{wheel.name}=={wheel.version}" for wheel in wheels]
     if names:
-        draft.step(component, part["source"], names, reason, cost, packages=draft.native(specs), **due)
+        draft.add_step(component, part.source, names, reason, cost, LibrariesWork(manager.native(specs), wheels, conda))
+    return stack

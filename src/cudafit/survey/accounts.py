@@ -5,7 +5,9 @@ import pwd
 
 from ..model.findings import Fault
 from ..model.host import UNPRIVILEGED, Account
+from ..model.words import Cause
 from ..system import process
+from ..system.reader import disk
 
 
 def logged_in() -> str:
@@ -14,15 +16,16 @@ def logged_in() -> str:
 
 
 def survey(name: str) -> Account:
-    """The named account; else whoever logged in; else, for root, one without privileges."""
+    """Look up the named account; else whoever logged in; else, for root, one without privileges."""
+    disk.rests_on("/etc/passwd", "/etc/group")
     if not name:
         name = UNPRIVILEGED if logged_in() == "root" else logged_in()
     try:
         entry = pwd.getpwnam(name)
     except KeyError:
         raise Fault(
-            "bad-request", f"This host has no account named {name!r}.", "Set cudafit_user to one that exists."
+            Cause.BAD_REQUEST, f"This host has no account named {name!r}.", "Set cudafit_user to one that exists."
         ) from None
     home, is_root = entry.pw_dir, os.geteuid() == 0
-    closed = is_root and not os.path.isdir(home + "/.") and process.as_user(name, lambda: os.path.isdir(home + "/."))
-    return Account(name, home if closed or os.path.isdir(home) else "", entry.pw_shell or "/bin/sh", closed)
+    closed = is_root and not disk.isdir(home + "/.") and process.as_user(name, lambda: disk.isdir(home + "/."))
+    return Account(name, home if closed or disk.isdir(home) else "", entry.pw_shell or "/bin/sh", closed)

@@ -8,6 +8,7 @@ import struct
 import time
 
 from ..model.findings import Fault
+from ..model.words import Cause
 from ..state import lease
 from ..system import files
 
@@ -42,7 +43,7 @@ def _package_lock() -> str:
 
 
 def await_quiet(timeout: int) -> None:
-    """A survey in the middle of a change would take that for damage."""
+    """Wait until nothing else changes the host, since a survey would take a half-made change for damage."""
     held = lease.holder()
     if held and _has_step():
         raise lease.Working(held)
@@ -53,4 +54,4 @@ def await_quiet(timeout: int) -> None:
         holder = _package_lock()
     if holder:
         fix = "Let it finish, or raise cudafit_lock_timeout. Do not remove the lock."
-        raise Fault("packages-locked", f"{holder}, and did not let go in {timeout} seconds.", fix)
+        raise Fault(Cause.PACKAGES_LOCKED, f"{holder}, and did not let go in {timeout} seconds.", fix)

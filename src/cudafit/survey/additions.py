@@ -4,10 +4,11 @@ import os
 import re
 from typing import List, Sequence
 
-from ..model.codec import Json
 from ..model.host import Additions
+from ..model.stack import Stack, StackEnvironment
 from ..stack import home
 from ..system import files, process
+from ..system.reader import disk
 from . import integrity, site_packages
 
 PACKAGE_LIST = "/added-packages.txt"
@@ -19,42 +20,42 @@ _NOT_THE_USERS = re.compile(
 )
 
 
-def _packages(environment: Json, distributions: Sequence[site_packages.Distribution]) -> List[str]:
-    ours = site_packages.needed_by([*integrity.finished(environment), *environment.get("bounds", [])], distributions)
+def _packages(environment: StackEnvironment, distributions: Sequence[site_packages.Distribution]) -> List[str]:
+    ours = site_packages.needed_by([*integrity.finished(environment), *environment.bounds], distributions)
     return [one.requirement() for one in distributions if not one.is_from_uv or one.name not in ours]
 
 
 def _is_empty_directory(path: str) -> bool:
     """Wheels bring such directories, which their RECORD does not list."""
-    return not os.path.islink(path) and next(os.walk(path), None) == (path, [], [])
+    return not disk.islink(path) and next(os.walk(path), None) == (path, [], [])
 
 
-def _files(environment: Json, distributions: Sequence[site_packages.Distribution]) -> List[str]:
+def _files(environment: StackEnvironment, distributions: Sequence[site_packages.Distribution]) -> List[str]:
     """List what no package owns at the top of an environment, of its bin and of its site-packages."""
-    top, site = environment["path"], environment["site"]
+    top, site = environment.path, environment.site
     listed = [os.path.normpath(f"{site}/{path}") for one in distributions for path in one.sizes()]
-    found = []
+    unowned = []
     for directory in (top, top + "/bin", site):
-        is_real = os.path.realpath(directory) == os.path.realpath(top) + directory[len(top) :]
-        if is_real and os.path.isdir(directory):
+        is_real = disk.realpath(directory) == disk.realpath(top) + directory[len(top) :]
+        if is_real and disk.isdir(directory):
             owned = {
                 path[len(directory) + 1 :].partition("/")[0] for path in listed if path.startswith(directory + "/")
             }
-            names = [name for name in sorted(os.listdir(directory)) if name not in owned]
-            found += [f"{directory}/{name}" for name in names if not _NOT_THE_USERS.fullmatch(name)]
-    return [path for path in found if not files.is_temporary(path) and not _is_empty_directory(path)]
+            names = [name for name in sorted(disk.listdir(directory)) if name not in owned]
+            unowned += [f"{directory}/{name}" for name in names if not _NOT_THE_USERS.fullmatch(name)]
+    return [path for path in unowned if not files.is_temporary(path) and not _is_empty_directory(path)]
 
 
-def survey(stack: Json) -> Additions:
-    """An environment that was never finished has nothing of a user's, and a torn one's files cannot be told apart."""
-    environment = stack["environment"]
-    if not environment["ours"] or not os.path.exists(environment["path"] + integrity.MARKER):
+def survey(stack: Stack) -> Additions:
+    """List what a user has added to a stack. In an unfinished or torn environment, that cannot be told apart."""
+    environment = stack.environment
+    if not environment.ours or not disk.exists(environment.path + integrity.MARKER):
         return Additions((), home.additions(stack))
 
     def look() -> List[List[str]]:
-        distributions = site_packages.installed(environment["site"])
-        is_torn = os.path.lexists(environment["path"] + integrity.BUILDING)
+        distributions = site_packages.installed(environment.site)
+        is_torn = disk.lexists(environment.path + integrity.BUILDING)
         return [_packages(environment, distributions), [] if is_torn else _files(environment, distributions)]
 
-    packages, loose = process.read_as(environment["owner"], look)
+    packages, loose = process.read_as(environment.owner, look)
     return Additions(packages, [*home.additions(stack), *loose])

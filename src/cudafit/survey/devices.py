@@ -1,11 +1,11 @@
 """What the running driver's surroundings show: device files, NVSwitches, memory holders and the kernel's log."""
 
-import glob
 import os
 import re
 from typing import List, NamedTuple, Sequence
 
 from ..system import files, process
+from ..system.reader import disk
 from . import gpus, smi
 
 
@@ -20,15 +20,15 @@ class Devices(NamedTuple):
 
 
 def _denied() -> List[str]:
-    nodes = glob.glob("/dev/nvidia[0-9]*") + [
-        path for path in ("/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/dxg") if os.path.exists(path)
+    nodes = disk.glob("/dev/nvidia[0-9]*") + [
+        path for path in ("/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/dxg") if disk.exists(path)
     ]
-    refused = [(path, os.stat(path)) for path in sorted(nodes) if not os.access(path, os.R_OK | os.W_OK)]
+    refused = [(path, disk.stat(path)) for path in sorted(nodes) if not disk.access(path, os.R_OK | os.W_OK)]
     return [f"{path} (mode {status.st_mode & 0o777:o}, group {status.st_gid})" for path, status in refused]
 
 
 def kernel_log() -> str:
-    """This boot's lines about the GPU, from whichever source the account may read."""
+    """Read this boot's lines about the GPU, from whichever source the account may read."""
     for command in (["dmesg"], ["journalctl", "--dmesg", "--quiet", "--no-pager", "--output=cat", "--lines=20000"]):
         answer = process.run(command, timeout=10)
         if answer.status == 0 and answer.out.strip():
@@ -40,9 +40,10 @@ def kernel_log() -> str:
 
 
 def survey(user: str, has_gpus: bool, ask_smi: bool = True) -> Devices:
+    """Read the GPUs' device files and users, and the kernel's log."""
     switches = gpus.switches()
-    names = [files.read(path) for path in glob.glob("/proc/[0-9]*/comm")] if switches else []
-    information = "".join(map(files.read, sorted(glob.glob("/proc/driver/nvidia/gpus/*/information"))))
+    names = [files.read(path) for path in disk.glob("/proc/[0-9]*/comm")] if switches else []
+    information = "".join(map(files.read, sorted(disk.glob("/proc/driver/nvidia/gpus/*/information"))))
     holders = smi.memory_holders() if has_gpus and ask_smi else []
     return Devices(
         re.findall(r"^GPU UUID:\s*(GPU-[0-9a-f-]+)$", information, re.M),

@@ -1,6 +1,5 @@
 """The state of the NVIDIA driver: what is loaded, and what is installed."""
 
-import glob
 import os
 import re
 from typing import Dict, List
@@ -9,12 +8,14 @@ from ..model import versions
 from ..model.host import Driver, Package
 from ..packages.kinds import DRIVER_PACKAGE, KERNEL_PACKAGE, PREBUILT_MODULES, branch_in_name, matching
 from ..system import files, os_release, paths
+from ..system.reader import disk
 
 _MODULE_FILE = re.compile(r"(^|/)nvidia(-current|-tesla(-\d+)?)?(-open)?\.ko[.\w]*:", re.M)
 
 
 def has_runfile(root: str = "") -> bool:
-    return os.path.exists(root + "/usr/bin/nvidia-uninstall")
+    """Say whether a driver was installed from NVIDIA's runfile."""
+    return disk.exists(root + "/usr/bin/nvidia-uninstall")
 
 
 def _is_transitional(name: str, package: Package) -> bool:
@@ -42,10 +43,16 @@ def _flavour(carriers: List[str], packages: Dict[str, Package], loaded_flavour: 
     return "open" if any("-open" in name for name in carriers) else "proprietary"
 
 
+def _is_nouveau_loaded(root: str) -> bool:
+    with disk.unnoted():  # the file also counts each module's users
+        return bool(re.search(r"^nouveau ", files.read(root + "/proc/modules"), re.M))
+
+
 def survey(packages: Dict[str, Package], root: str = "") -> Driver:
+    """Read which driver is installed and which is loaded."""
     banner = files.read(root + "/proc/driver/nvidia/version").partition("\n")[0]
     loaded = re.search(r"\s(\d{3}\.\d+(?:\.\d+)?)\s", banner + " ")
-    copies = [os.path.realpath(f"{root}{directory}/libcuda.so.1") for directory in paths.SYSTEM_LIBRARIES]
+    copies = [disk.realpath(f"{root}{directory}/libcuda.so.1") for directory in paths.SYSTEM_LIBRARIES]
     library = re.search(r"\.so\.(\d{3}\.[\d.]+)$", "\n".join(copies), re.M)
     carriers = _carriers(packages)
     module = ("open" if "Open Kernel Module" in banner else "proprietary") if loaded else ""
@@ -62,14 +69,14 @@ def survey(packages: Dict[str, Package], root: str = "") -> Driver:
     else:
         # libcuda alone, as Debian's toolkit brings it, is no driver.
         origin, installed = "", ""
-    indexes = sorted(glob.glob(root + "/lib/modules/*/modules.dep")) if origin else []
+    indexes = sorted(disk.glob(root + "/lib/modules/*/modules.dep")) if origin else []
     return Driver(
         installed,
         loaded.group(1) if loaded else "",
         module,
         origin,
         [os.path.basename(os.path.dirname(index)) for index in indexes if _has_module(files.read(index))],
-        bool(re.search(r"^nouveau ", files.read(root + "/proc/modules"), re.M)),
+        _is_nouveau_loaded(root),
     )
 
 

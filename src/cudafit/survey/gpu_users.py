@@ -1,10 +1,10 @@
 """Whom a change of driver would disturb: jobs on a GPU, and people at the desktop."""
 
-import glob
 import re
 from typing import Dict, List, NamedTuple, Sequence
 
 from ..system import process, trust
+from ..system.reader import disk
 from . import processes
 from .processes import Process
 
@@ -52,6 +52,7 @@ def parse_sessions(shown: str) -> List[Session]:
 
 
 def graphical_sessions() -> List[Session]:
+    """Ask logind for the open graphical sessions."""
     ids = re.findall(r"^\s*(\w+)\s", process.run(["loginctl", "list-sessions", "--no-legend"], 10).out, re.M)
     return parse_sessions(process.run(["loginctl", "show-session", *ids], 10).out) if ids else []
 
@@ -68,7 +69,7 @@ def _is_job(one: Process, sessions: Sequence[Session]) -> bool:
 
 
 def classify(running: Sequence[Process], sessions: Sequence[Session], has_devices: bool) -> Users:
-    """logind takes a desktop that was started with startx for a text login, so its processes count too."""
+    """Tell jobs from desktops. logind takes one that was started with startx for a text login, so processes count."""
     displays = [one for one in running if one.name in _DISPLAY_SERVERS]
     people = {session.name for session in sessions if not session.is_login_screen}
     greeters = {session.uid for session in sessions if session.is_login_screen}
@@ -78,4 +79,6 @@ def classify(running: Sequence[Process], sessions: Sequence[Session], has_device
 
 
 def survey() -> Users:
-    return classify(processes.running(), graphical_sessions(), bool(glob.glob("/dev/nvidia[0-9]*")))
+    """See who uses a GPU or a desktop now. That can hold a step up, and never makes one due."""
+    with disk.unnoted():
+        return classify(processes.running(), graphical_sessions(), bool(disk.glob("/dev/nvidia[0-9]*")))

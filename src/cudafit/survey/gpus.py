@@ -1,12 +1,12 @@
 """The host's NVIDIA GPUs, found with or without a driver."""
 
-import glob
 import os
 import re
 from typing import List, Optional, Tuple
 
 from ..model.host import Gpu, pci_address
 from ..system import files, paths, process
+from ..system.reader import disk
 
 NVIDIA = "0x10de"
 _OTHER_BRIDGE = "0x0680"
@@ -24,44 +24,50 @@ def _name(root: str, address: str, device: str) -> str:
     return (listed.group(1) or listed.group(2)) if listed else f"NVIDIA device {device}"
 
 
+def _nvidias_devices(root: str = "") -> List[str]:
+    devices = sorted(disk.glob(root + "/sys/bus/pci/devices/*"))
+    return [path for path in devices if files.read(path + "/vendor").strip() == NVIDIA]
+
+
 def on_pci(root: str = "") -> List[Gpu]:
-    """The GPUs on the bus, less those that are passed through to a virtual machine."""
+    """List the GPUs on the bus, less those that are passed through to a virtual machine."""
     gpus = []
-    for path in sorted(glob.glob(root + "/sys/bus/pci/devices/*")):
-        vendor, kind, device = (files.read(f"{path}/{name}").strip() for name in ("vendor", "class", "device"))
-        bound = os.path.basename(os.path.realpath(path + "/driver"))
-        if vendor == NVIDIA and kind.startswith(DISPLAY_CLASS) and bound not in ("vfio-pci", "pci-stub"):
+    for path in _nvidias_devices(root):
+        kind, device = (files.read(f"{path}/{name}").strip() for name in ("class", "device"))
+        bound = os.path.basename(disk.realpath(path + "/driver"))
+        if kind.startswith(DISPLAY_CLASS) and bound not in ("vfio-pci", "pci-stub"):
             address = os.path.basename(path)
             gpus.append(Gpu(_name(root, address, device[2:]), address, device[2:]))
     return gpus
 
 
 def switches() -> int:
-    devices = [path for path in glob.glob("/sys/bus/pci/devices/*") if files.read(path + "/vendor").strip() == NVIDIA]
+    """Count the NVSwitches."""
     # Old nForce chipsets have bridges of this class too, under lower device ids.
     return sum(
         files.read(path + "/class").startswith(_OTHER_BRIDGE) and files.read(path + "/device") > "0x1"
-        for path in devices
+        for path in _nvidias_devices()
     )
 
 
 def on_jetson(root: str = "") -> List[Gpu]:
-    """Its GPU is part of the processor, and goes by the board's name."""
+    """List a Jetson's GPU, which is part of the processor and goes by the board's name."""
     model = files.read(root + "/proc/device-tree/model").strip("\0\n")
     return [Gpu(model)] if model else []
 
 
 def on_wsl(root: str = "") -> Tuple[List[Gpu], Optional[str]]:
-    """The GPUs and the version of the Windows driver, from nvidia-smi as WSL shows no PCI device. None if it hangs."""
+    """Ask nvidia-smi for the GPUs and the Windows driver's version, as WSL has no PCI bus. None if it hangs."""
     program = f"{root}{paths.WSL_LIBRARIES}/nvidia-smi"
+    disk.rests_on(f"{root}{paths.WSL_LIBRARIES}/*")
     # Older drivers do not know compute_cap.
     for query in ("name,pci.bus_id,driver_version,compute_cap", "name,pci.bus_id,driver_version"):
         answer = process.run([program, "--query-gpu=" + query, "--format=csv,noheader"], timeout=SMI_TIMEOUT)
         rows = [[cell.strip() for cell in line.split(",")] + [""] for line in answer.out.splitlines()]
         rows = [row for row in rows if len(row) >= 4]
         if answer.status == 0 and rows:
-            found = [Gpu(row[0], pci_address(row[1]), "", row[3] if row[3][:1].isdigit() else "") for row in rows]
-            return found, rows[0][2]
+            gpus = [Gpu(row[0], pci_address(row[1]), "", row[3] if row[3][:1].isdigit() else "") for row in rows]
+            return gpus, rows[0][2]
         if answer.status is None:
             return [], None
     return [], ""

@@ -2,7 +2,6 @@
 
 import csv
 import glob
-import os
 import pwd
 import struct
 from typing import Dict, Iterator, List, Sequence
@@ -10,8 +9,9 @@ from typing import Dict, Iterator, List, Sequence
 from .. import frameworks
 from ..fit import requirement
 from ..model import versions
-from ..model.codec import Json
+from ..model.stack import Stack, StackEnvironment
 from ..system import files, process
+from ..system.reader import disk
 from . import environments, site_packages
 from .site_packages import Distribution
 
@@ -23,27 +23,27 @@ _ELF_HEADER = struct.Struct("<4s36xQ10xHH")  # the magic, e_shoff, e_shentsize a
 
 
 def has_all(directory: str, record: str, parts: Sequence[str] = ("",)) -> bool:
-    """Whether each file that a RECORD lists is there at its size, of those that have one of `parts` in their path."""
+    """Say whether a RECORD's files are there at their sizes, of those that have one of `parts` in their path."""
     try:
         rows = [row for row in csv.reader(files.read(record).splitlines()) if row]
         needed = [row for row in rows if any(part in row[0] for part in parts) and row[2]]
-        return bool(needed) and all(os.path.getsize(f"{directory}/{row[0]}") == int(row[2]) for row in needed)
+        return bool(needed) and all(disk.getsize(f"{directory}/{row[0]}") == int(row[2]) for row in needed)
     except (OSError, IndexError, ValueError, csv.Error):
         return False
 
 
 def wheel_is_intact(directory: str) -> bool:
-    """Whether every library and program is there."""
-    records = glob.glob(glob.escape(directory) + "/*.dist-info/RECORD")
+    """Say whether every library and program is there."""
+    records = disk.glob(glob.escape(directory) + "/*.dist-info/RECORD")
     return any(has_all(directory, record, ("/lib/", "/bin/", "/libdevice/")) for record in records)
 
 
 def conda_is_intact(directory: str) -> bool:
-    """Whether every library that the package lists is there at its size."""
+    """Say whether every library that the package lists is there at its size."""
     try:
         listed = files.read_json(directory + "/info/paths.json")["paths"]
         sizes = [
-            (one, os.path.getsize(f"{directory}/{one['_path']}")) for one in listed if one["_path"].startswith("lib/")
+            (one, disk.getsize(f"{directory}/{one['_path']}")) for one in listed if one["_path"].startswith("lib/")
         ]
         return bool(sizes) and all(
             one["path_type"] == "softlink" or size == one["size_in_bytes"] for one, size in sizes
@@ -52,32 +52,32 @@ def conda_is_intact(directory: str) -> bool:
         return False
 
 
-def finished(record: Json) -> List[str]:
-    """The requirements with which it was last built. A user may own that file, so it can hold anything."""
-    lines = files.read_json(record["path"] + MARKER)
+def finished(record: StackEnvironment) -> List[str]:
+    """Read the requirements that an environment was last built with. A user may own that file."""
+    lines = files.read_json(record.path + MARKER)
     return [line for line in lines if isinstance(line, str)] if isinstance(lines, list) else []
 
 
-def _lost_library(stack: Json) -> str:
+def _lost_library(stack: Stack) -> str:
     """Name one that is gone, of those that its framework brings."""
-    numbers = {**stack["libraries"], "cudnn": versions.major(stack["cudnn"]["version"])}
-    places = glob.escape(stack["environment"]["site"]) + "/nvidia/*/lib"
+    numbers = {**stack.libraries, "cudnn": versions.major(stack.cudnn.version)}
+    places = glob.escape(stack.environment.site) + "/nvidia/*/lib"
     sonames = [f"lib{name}.so.{number}" for name, number in numbers.items()]
-    lost = [soname for soname in sonames if not glob.glob(f"{places}/{soname}")]
-    return lost[0] if lost and frameworks.of(stack["framework"]).bundled else ""
+    lost = [soname for soname in sonames if not disk.glob(f"{places}/{soname}")]
+    return lost[0] if lost and frameworks.of(stack.framework).bundled else ""
 
 
-def damaged_packages(record: Json) -> Dict[Distribution, str]:
+def damaged_packages(record: StackEnvironment) -> Dict[Distribution, str]:
     """Find the packages of cudafit's that have lost a file. The user's own may have come from anywhere."""
-    named = {requirement.project_name(line) for line in [*record["requirements"], *record.get("bounds", [])]}
-    damaged = site_packages.damaged(record["site"], site_packages.installed(record["site"]))
+    named = {requirement.project_name(line) for line in [*record.requirements, *record.bounds]}
+    damaged = site_packages.damaged(record.site, site_packages.installed(record.site))
     return {one: path for one, path in damaged.items() if (one.is_from_uv or one.name in named) and not one.origin()}
 
 
-def out_of_bounds(record: Json) -> Dict[str, str]:
+def out_of_bounds(record: StackEnvironment) -> Dict[str, str]:
     """Find the packages that are missing or at a version that the framework cannot use, each with its bound."""
-    installed = environments.distributions(record["site"])
-    bounds = {requirement.project_name(bound): bound for bound in record.get("bounds", [])}
+    installed = environments.distributions(record.site)
+    bounds = {requirement.project_name(bound): bound for bound in record.bounds}
     return {
         name: bound
         for name, bound in bounds.items()
@@ -85,23 +85,23 @@ def out_of_bounds(record: Json) -> Dict[str, str]:
     }
 
 
-def lost_own_files(record: Json) -> List[str]:
+def lost_own_files(record: StackEnvironment) -> List[str]:
     """List the files that make a directory an environment, where they are gone or empty."""
-    return [name for name in ("pyvenv.cfg", *ACTIVATION_FILES) if not files.read_bytes(f"{record['path']}/{name}")]
+    return [name for name in ("pyvenv.cfg", *ACTIVATION_FILES) if not files.read_bytes(f"{record.path}/{name}")]
 
 
-def _environment_faults(stack: Json) -> Iterator[str]:
-    record, framework = stack["environment"], frameworks.of(stack["framework"])
-    if os.path.lexists(record["path"] + BUILDING) or files.read_json(record["path"] + MARKER) != record["requirements"]:
+def _environment_faults(stack: Stack) -> Iterator[str]:
+    record, framework = stack.environment, frameworks.of(stack.framework)
+    if disk.lexists(record.path + BUILDING) or files.read_json(record.path + MARKER) != record.requirements:
         yield "it is not finished"
         return
-    installed = environments.distributions(record["site"])
-    if not os.path.exists(stack["python"]):
+    installed = environments.distributions(record.site)
+    if not disk.exists(stack.python):
         yield "its interpreter is gone"
     yield from (f"{name} is gone" for name in lost_own_files(record))
-    if installed.get(framework.name) != stack["version"]:
+    if installed.get(framework.name) != stack.version:
         yield f"it has {framework.name} {installed.get(framework.name, 'no longer')}"
-    projects = [requirement.project_name(line) for line in record["requirements"] if ";" not in line]
+    projects = [requirement.project_name(line) for line in record.requirements if ";" not in line]
     yield from (f"{name} is gone" for name in projects if name not in installed and name != framework.name)
     for name, bound in out_of_bounds(record).items():
         yield f"{name} {installed[name]} is replaced, as {bound} is needed" if name in installed else f"{name} is gone"
@@ -110,25 +110,25 @@ def _environment_faults(stack: Json) -> Iterator[str]:
     )
     if _lost_library(stack):
         yield f"{_lost_library(stack)} is gone"
-    if record.get("inherited") and os.stat(record["path"]).st_uid != pwd.getpwnam(record["owner"]).pw_uid:
+    if record.inherited and disk.stat(record.path).st_uid != pwd.getpwnam(record.owner).pw_uid:
         yield "its owner's account is gone"
 
 
-def environment_faults(stack: Json) -> List[str]:
+def environment_faults(stack: Stack) -> List[str]:
     """Say what is wrong with an environment of cudafit's. Nothing for one that is whole, or the user's."""
-    record = stack["environment"]
-    if not record["ours"]:
+    record = stack.environment
+    if not record.ours:
         return []
-    if not process.exists(record["owner"]):
-        stack = {**stack, "environment": {**record, "inherited": False}}
+    if not process.exists(record.owner):
+        stack = stack._replace(environment=record._replace(inherited=False))
     return list(_environment_faults(stack))
 
 
 def is_sound_library(path: str) -> bool:
-    """Whether a file is an ELF object that reaches to the end of its section headers, which come last."""
+    """Say whether a file is an ELF object that reaches to the end of its section headers, which come last."""
     try:
-        with open(path, "rb") as file:
+        with open(disk.opened(path), "rb") as file:
             magic, sections_at, section_size, sections = _ELF_HEADER.unpack(file.read(_ELF_HEADER.size))
-        return bool(magic == b"\x7fELF" and sections_at + section_size * sections <= os.path.getsize(path))
+        return bool(magic == b"\x7fELF" and sections_at + section_size * sections <= disk.getsize(path))
     except (OSError, struct.error):
         return False

@@ -4,11 +4,13 @@ import re
 from typing import Dict, List
 
 from ..system import process
+from ..system.reader import disk
 
 
 def read() -> Dict[str, List[str]]:
     """Return the 64-bit copies of each library, in the order in which the loader tries them."""
-    found: Dict[str, List[str]] = {}
+    disk.rests_on("/etc/ld.so.cache")
+    copies: Dict[str, List[str]] = {}
     for name, path in re.findall(r"^\s+(\S+) \([^)]*64[^)]*\) => (.*)$", process.run(["ldconfig", "-p"]).out, re.M):
-        found.setdefault(name, []).append(path)
-    return found
+        copies.setdefault(name, []).append(path)
+    return copies

@@ -22,11 +22,11 @@ class Process(NamedTuple):
         return files.read(f"{self.directory}/{name}")
 
     def open_files(self) -> Set[str]:
-        found = set()
+        targets = set()
         for descriptor in glob.glob(glob.escape(self.directory) + "/fd/*"):
             with contextlib.suppress(OSError):
-                found.add(os.readlink(descriptor))
-        return found
+                targets.add(os.readlink(descriptor))
+        return targets
 
 
 def _each(root: str) -> Iterator[Process]:
@@ -37,6 +37,7 @@ def _each(root: str) -> Iterator[Process]:
 
 
 def running(root: str = "") -> List[Process]:
+    """List the processes, by pid."""
     return sorted(_each(root))
 
 

@@ -9,6 +9,7 @@ from typing import Dict, List, NamedTuple, Optional, Sequence, Set
 from ..fit.requirement import normal_name, project_name
 from ..model.findings import redacted
 from ..system import files
+from ..system.reader import disk
 
 SHARED_LIBRARY = re.compile(r"\.so(\.\d[\d.]*)?$")
 _EXTRA_MARKER = re.compile(r"""extra\s*==\s*["']([^"']+)""")
@@ -53,11 +54,12 @@ class Distribution(NamedTuple):
 
 
 def installed(site: str) -> List[Distribution]:
-    found = []
-    for directory in sorted(glob.glob(glob.escape(site) + "/*.dist-info")):
+    """List the packages of a site-packages directory."""
+    distributions = []
+    for directory in sorted(disk.glob(glob.escape(site) + "/*.dist-info")):
         name, _, version = os.path.basename(directory)[: -len(".dist-info")].rpartition("-")
-        found.append(Distribution(normal_name(name), version, directory))
-    return found
+        distributions.append(Distribution(normal_name(name), version, directory))
+    return distributions
 
 
 def needed_by(requirements: Sequence[str], distributions: Sequence[Distribution]) -> Set[str]:
@@ -75,8 +77,9 @@ def needed_by(requirements: Sequence[str], distributions: Sequence[Distribution]
 
 
 def _size(path: str) -> Optional[int]:
+    """Not noted, as there are tens of thousands. The proof rests on their directories, and on the libraries."""
     try:
-        return os.path.getsize(path)
+        return os.path.getsize(path)  # noqa: TID251
     except (OSError, ValueError):
         return None
 
@@ -92,11 +95,11 @@ def damaged(site: str, distributions: Sequence[Distribution]) -> Dict[Distributi
         for path, size in sizes.items():
             if SHARED_LIBRARY.search(path):
                 allowed.setdefault(path, set()).add(size)
-    found = {}
+    first_lost = {}
     for one, sizes in records.items():
         for path in (path for path, size in sizes.items() if size is not None and not path.endswith(".pyc")):
             size = _size(f"{site}/{path}")
             if size is None or (path in allowed and size not in allowed[path]):
-                found[one] = path
+                first_lost[one] = path
                 break
-    return found
+    return first_lost

@@ -16,6 +16,7 @@ COMPUTE_PROCESSES = ("--query-compute-apps=pid,used_memory,process_name", "--for
 
 
 def program() -> Optional[str]:
+    """Find nvidia-smi."""
     return shutil.which("nvidia-smi", path=f"{process.SYSTEM_PATH}:{paths.WSL_LIBRARIES}")
 
 
@@ -30,11 +31,11 @@ def ask(arguments: Sequence[str], user: Optional[str] = None) -> Optional[str]:
 
 def parse_mig_slices(listing: str) -> List[str]:
     """Return every slice and every whole GPU by UUID, or nothing where no GPU is sliced."""
-    found: List[str] = []
+    devices: List[str] = []
     for gpu in listing.split("\nGPU "):
         uuids = re.findall(r"UUID: ([^\s)]+)", gpu)
-        found += uuids[1:] or uuids
-    return found if "MIG-" in listing else []
+        devices += uuids[1:] or uuids
+    return devices if "MIG-" in listing else []
 
 
 def parse_addresses(listing: str) -> List[str]:
@@ -43,11 +44,13 @@ def parse_addresses(listing: str) -> List[str]:
 
 
 def parse_memory_holders(listing: str) -> List[str]:
+    """Describe each compute process by its name, pid and memory."""
     rows = re.findall(r"^(\d+), ([^,\n]*), (.*?)\s*$", listing, re.M)
     return [f"{os.path.basename(name)} ({pid}, {used})" for pid, used, name in rows]
 
 
 def mig_slices(user: str) -> Optional[List[str]]:
+    """List the MIG slices that an account sees, beside the whole GPUs."""
     listing = ask(LIST, user)
     return None if listing is None else parse_mig_slices(listing)
 

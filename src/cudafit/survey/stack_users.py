@@ -4,19 +4,22 @@ import os
 from typing import Dict, List, Sequence
 
 from .. import frameworks
-from ..model.codec import Json
 from ..model.host import Environment, StackUse
+from ..model.ledger import Ledger
+from ..model.stack import Stack
+from ..sources import registry as sources
 from ..system import files, paths, trust
+from ..system.reader import disk
 from . import additions, processes
 from .processes import Process
 
 
-def places(prefix: str, stack: Json) -> List[str]:
+def places(prefix: str, stack: Stack) -> List[str]:
     """List the directories from which a stack's programs and libraries are run."""
-    not_run = (paths.tools(prefix), paths.cache(prefix), stack.get("module"), stack.get("kernel"))
+    not_run = (paths.tools(prefix), paths.cache(prefix), stack.module, stack.kernel)
     trees = [tree for tree in paths.stack_trees(prefix, stack) if tree not in not_run]
-    if stack["toolkit"]["source"] == "nvidia":
-        trees.append(paths.toolkit(stack["toolkit"]["version"]))
+    if sources.cuda_home(stack):
+        trees.append(sources.cuda_home(stack))
     return trees
 
 
@@ -31,14 +34,14 @@ def by_processes(directories: Sequence[str]) -> Dict[str, List[str]]:
     """Name the processes that run from each directory. cudafit itself may have been started in an active stack."""
     own = processes.own_ancestry()
     others = [one for one in processes.running() if one.pid not in own]
-    spellings = {directory: {directory + "/", os.path.realpath(directory) + "/"} for directory in directories}
-    found: Dict[str, List[str]] = {}
+    spellings = {directory: {directory + "/", disk.realpath(directory) + "/"} for directory in directories}
+    users: Dict[str, List[str]] = {}
     for one in others:
         named = _named_by(one)
         for directory in directories:
             if any(spelling in named for spelling in spellings[directory]):
-                found.setdefault(directory, []).append(str(one))
-    return found
+                users.setdefault(directory, []).append(str(one))
+    return users
 
 
 def foundations(python: str, site: str, directories: Sequence[str]) -> List[str]:
@@ -47,19 +50,21 @@ def foundations(python: str, site: str, directories: Sequence[str]) -> List[str]
     bases = [line.partition("=")[2].strip() for line in settings.splitlines() if line.startswith("home")]
     starts = [python, *bases, *(f"{site}/{name}" for name in frameworks.ALL)]
     passed = {step for start in starts for step in trust.way_to(start)}
-    return [directory for directory in directories if os.path.realpath(directory) in passed]
+    return [directory for directory in directories if disk.realpath(directory) in passed]
 
 
-def survey(ledger: Json, named: Sequence[Environment] = ()) -> StackUse:
-    """`named` are the users' environments of this run, beside those that the ledger has."""
-    stacks = ledger["stacks"]
-    in_stacks = [place for stack in stacks for place in places(ledger["prefix"], stack)]
-    unpacked = [tree for tree in ledger["trees"] if os.path.basename(os.path.dirname(tree)) in ("wheels", "conda")]
+def survey(ledger: Ledger, named: Sequence[Environment] = ()) -> StackUse:
+    """See who uses the ledger's stacks. `named` are more environments of users, beside those that it has."""
+    stacks = ledger.stacks
+    in_stacks = [place for stack in stacks for place in places(ledger.root, stack)]
+    unpacked = [tree for tree in ledger.trees if os.path.basename(os.path.dirname(tree)) in ("wheels", "conda")]
     directories = sorted({*in_stacks, *unpacked})
-    sites = {stack["python"]: stack["environment"]["site"] for stack in stacks if not stack["environment"]["ours"]}
+    sites = {stack.python: stack.environment.site for stack in stacks if not stack.environment.ours}
     sites.update({environment.python: environment.site for environment in named})
+    with disk.unnoted():
+        running = by_processes(directories) if directories else {}
     return StackUse(
-        by_processes(directories) if directories else {},
+        running,
         {python: foundations(python, site, directories) for python, site in sites.items()},
-        {stack["name"]: additions.survey(stack) for stack in stacks},
+        {stack.name: additions.survey(stack) for stack in stacks},
     )

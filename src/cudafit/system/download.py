@@ -13,6 +13,7 @@ import urllib.request
 from typing import IO, Any, Callable, Dict, Optional, TypeVar
 
 from ..model.findings import Fault, Unreachable
+from ..model.words import Cause
 from . import files, network
 
 ATTEMPTS = 3
@@ -50,7 +51,7 @@ def receive(
     headers: Callable[[], Dict[str, str]] = dict,
     method: str = "GET",
 ) -> Optional[T]:
-    """What `read` makes of the answer, or None for a 404. A server error or a broken transfer is tried again."""
+    """Return what `read` makes of the answer, or None for a 404. A broken transfer is tried again."""
     for attempt in range(1, ATTEMPTS + 1):
         request = urllib.request.Request(url, headers={"User-Agent": "cudafit", **headers()}, method=method)
         try:
@@ -77,22 +78,24 @@ def receive(
 
 
 def required(url: str, setting: str, answer: Optional[T]) -> T:
+    """Return an answer, or raise if the server had no such file."""
     if answer is None:
         raise Unreachable(f"{url} does not exist (HTTP status 404).", f"Check {setting}.")
     return answer
 
 
 def fetch(url: str, setting: str) -> Optional[bytes]:
-    """None for a 404."""
+    """Return a file's content, or None for a 404."""
     return receive(url, setting, lambda answer: bytes(answer.read()))
 
 
 def size(url: str, setting: str) -> int:
+    """Ask a server for a file's size."""
     return required(url, setting, receive(url, setting, _length, method="HEAD"))
 
 
 def sha256_of(file: IO[bytes]) -> str:
-    """Of the whole file, which is left rewound."""
+    """Digest a whole file, and leave it rewound."""
     file.seek(0)
     digest = hashlib.sha256()
     for block in iter(lambda: file.read(1 << 20), b""):
@@ -122,10 +125,11 @@ def save(url: str, setting: str, into: IO[bytes], sha256: str, fix: str = MIRROR
         into.truncate(0)
         time.sleep(attempt % ATTEMPTS)
     required(url, setting, arrived)
-    raise Fault("checksum-mismatch", f"{url} has the SHA-256 {actual}, not the expected {sha256}.", fix)
+    raise Fault(Cause.CHECKSUM_MISMATCH, f"{url} has the SHA-256 {actual}, not the expected {sha256}.", fix)
 
 
 def is_there(path: str, sha256: str) -> bool:
+    """Say whether a file exists with this checksum."""
     if not os.path.isfile(path):
         return False
     with open(path, "rb") as file:
@@ -133,7 +137,7 @@ def is_there(path: str, sha256: str) -> bool:
 
 
 def ensure(url: str, setting: str, path: str, sha256: str) -> bool:
-    """Returns whether the file had to be fetched. A cut transfer stays as PATH.part, from which the next goes on."""
+    """Fetch a file unless it is there, and say whether it was due. A cut transfer goes on from PATH.part."""
     if is_there(path, sha256):
         return False
     os.makedirs(os.path.dirname(path), exist_ok=True)
@@ -148,5 +152,5 @@ def ensure(url: str, setting: str, path: str, sha256: str) -> bool:
 
 
 def same_url(one: str, other: str) -> bool:
-    """Whether apt takes two addresses for one source: it ignores the scheme and a closing slash."""
+    """Say whether apt takes two addresses for one source: it ignores the scheme and a closing slash."""
     return one.partition("://")[2].rstrip("/") == other.partition("://")[2].rstrip("/")

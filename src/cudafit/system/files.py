@@ -11,6 +11,9 @@ import shutil
 import tempfile
 from typing import Any, Iterable, Iterator, List, Sequence, Union
 
+from ..model import codec
+from .reader import disk
+
 # What reading a document of another shape raises.
 MALFORMED = (AttributeError, IndexError, KeyError, RecursionError, TypeError, ValueError)
 TEMPORARY = ".cudafit-tmp-"
@@ -19,9 +22,9 @@ _BEGIN, _END = "# cudafit's lines begin", "# cudafit's lines end"
 
 
 def read_bytes(path: str) -> bytes:
-    """A file's content, or nothing where it is missing, unreadable or not a regular file (a pipe would block)."""
+    """Read a file, or nothing where it is missing, unreadable or not a regular file (a pipe would block)."""
     try:
-        if not os.path.isfile(path):
+        if not os.path.isfile(disk.opened(path)):
             return b""
         with open(path, "rb") as file:
             return file.read()
@@ -30,11 +33,12 @@ def read_bytes(path: str) -> bytes:
 
 
 def read(path: str) -> str:
+    """Read a file as text, in the same way."""
     return read_bytes(path).decode("utf-8", "replace")
 
 
 def read_json(path: str) -> Any:
-    """A file's JSON, or None where it is missing or damaged."""
+    """Read a file's JSON, or None where it is missing or damaged."""
     try:
         return json.loads(read(path))
     except (ValueError, RecursionError):
@@ -73,6 +77,7 @@ def locked(path: str) -> Iterator[None]:
 
 
 def scratch(directory: str) -> "tempfile.TemporaryDirectory[str]":
+    """Make a temporary directory that `sweep` knows."""
     return tempfile.TemporaryDirectory(prefix=TEMPORARY, dir=directory)
 
 
@@ -83,12 +88,13 @@ def sweep(directory: str) -> None:
 
 
 def is_temporary(path: str) -> bool:
-    """Whether `write` or `link` left it when its process was killed."""
+    """Say whether `write` or `link` left it when its process was killed."""
     return os.path.basename(path).startswith(TEMPORARY) or path.endswith(_NEW_LINK)
 
 
 def write_json(path: str, value: Any) -> None:
-    write(path, json.dumps(value, indent=1, sort_keys=True) + "\n")
+    """Write a record, or plain values, as JSON."""
+    write(path, json.dumps(codec.dump(value), indent=1, sort_keys=True) + "\n")
 
 
 def remove(path: str) -> None:
@@ -101,28 +107,30 @@ def remove(path: str) -> None:
 
 
 def missing_parents(path: str) -> List[str]:
-    """The outermost first."""
+    """List the directories that would have to be made for a path, the outermost first."""
     parent = os.path.dirname(path)
-    return [] if os.path.isdir(parent) else missing_parents(parent) + [parent]
+    return [] if disk.isdir(parent) else missing_parents(parent) + [parent]
 
 
 def remove_empty(directories: Iterable[str]) -> None:
+    """Remove those of the directories that are empty, the innermost first."""
     for directory in sorted(directories, reverse=True):
         with contextlib.suppress(OSError):  # it is gone, or holds something of someone else's
             os.rmdir(directory)
 
 
 def without_block(text: str) -> str:
+    """Take cudafit's marked block out of a text."""
     return re.sub(f"(?ms)^{_BEGIN}$.*?^{_END}$\n?", "", text)
 
 
 def with_block(text: str, lines: Sequence[str]) -> str:
-    """A text with these as its one marked block, which goes to the end when it changes."""
+    """Return a text with these as its one marked block, which goes to the end when it changes."""
     block = "".join(line + "\n" for line in [_BEGIN, *lines, _END]) if lines else ""
     rest = without_block(text)
     if not block or block in text:
         return text if block else rest
-    return rest + "\n" * (rest[-1:] not in ("", "\n")) + block
+    return rest + block if rest[-1:] in ("", "\n") else f"{rest}\n{block}"
 
 
 def link(path: str, target: str) -> None:
@@ -134,4 +142,10 @@ def link(path: str, target: str) -> None:
 
 
 def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    """Return the SHA-256 of a record, or of plain values."""
+    return hashlib.sha256(json.dumps(codec.dump(value), sort_keys=True).encode()).hexdigest()
+
+
+def short_digest(content: bytes) -> str:
+    """Return 16 hex digits that tell one content of a file from another."""
+    return hashlib.sha256(content).hexdigest()[:16]

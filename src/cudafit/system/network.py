@@ -9,6 +9,7 @@ from typing import Iterator
 
 from ..model.findings import Fault
 from ..model.request import Request
+from ..model.words import Cause
 from . import files
 
 _BUNDLES = ("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem")
@@ -16,22 +17,23 @@ PEM = "-----BEGIN CERTIFICATE-----"
 
 
 def bundle() -> str:
-    """The file of the authorities in force, or '' on a system that keeps them in no place that cudafit knows."""
+    """Name the file of the authorities in force, or '' on a system that keeps them in no known place."""
     return os.environ.get("SSL_CERT_FILE") or next((path for path in _BUNDLES if os.path.exists(path)), "")
 
 
 def timeout() -> int:
+    """Return the seconds that a server may stay silent."""
     return int(socket.getdefaulttimeout() or Request().network_timeout)
 
 
 def certificates(ca_file: str) -> str:
-    """`ca_file` is a path, or the content of a file that lies on the controller."""
+    """Read the certificates of `ca_file`, which is a path, or the content of a file on the controller."""
     text = ca_file if ca_file.startswith(PEM) else files.read(os.path.expanduser(ca_file))
-    found = re.findall(PEM + r"[\s\w+/=]+-----END CERTIFICATE-----", text)
-    if not found:
+    blocks = re.findall(PEM + r"[\s\w+/=]+-----END CERTIFICATE-----", text)
+    if not blocks:
         fix = "Set cudafit_ca_file to a certificate in PEM form, on the controller or the host."
-        raise Fault("bad-request", f"{ca_file} is missing, or holds no certificate.", fix)
-    return "".join(one.replace("\r", "") + "\n" for one in found)
+        raise Fault(Cause.BAD_REQUEST, f"{ca_file} is missing, or holds no certificate.", fix)
+    return "".join(one.replace("\r", "") + "\n" for one in blocks)
 
 
 @contextlib.contextmanager

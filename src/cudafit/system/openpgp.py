@@ -27,15 +27,15 @@ def _packets(data: bytes) -> Iterator[Tuple[int, bytes, bytes]]:
 
 
 def keys(keyring: bytes) -> Dict[str, bytes]:
-    """Each key's packets, by its version 4 fingerprint. The keyring may be binary or armoured."""
+    """List each key's packets, by its version 4 fingerprint. The keyring may be binary or armoured."""
     try:
         keyring = b"".join(map(base64.b64decode, _ARMOURED.findall(keyring))) or keyring
     except binascii.Error:
         return {}
-    found, fingerprint = {"": b""}, ""
+    by_fingerprint, fingerprint = {"": b""}, ""
     for tag, body, whole in _packets(keyring):
         if tag == _PUBLIC_KEY:
             fingerprint = hashlib.sha1(b"\x99" + (len(body) & 0xFFFF).to_bytes(2, "big") + body).hexdigest().upper()
-        found[fingerprint] = found.get(fingerprint, b"") + whole
-    del found[""]
-    return found
+        by_fingerprint[fingerprint] = by_fingerprint.get(fingerprint, b"") + whole
+    del by_fingerprint[""]
+    return by_fingerprint

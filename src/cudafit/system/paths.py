@@ -4,14 +4,15 @@ import socket
 from typing import List, NamedTuple
 
 from ..model import architectures
-from ..model.codec import Json
 from ..model.request import Request
+from ..model.stack import CondaFile, Stack, WheelFile
 
 STATE = "/var/lib/cudafit"
 LEDGER = STATE + "/ledger.json"
 DOWNLOADS = STATE + "/downloads"
 APT_SETTINGS = DOWNLOADS + "/apt.conf"
 DNF_SETTINGS = DOWNLOADS + "/dnf.conf"
+AUTHORITIES = DOWNLOADS + "/authorities.pem"
 SETTLED = STATE + "/settled.json"
 LEASE = "/run/cudafit.lease"
 
@@ -78,58 +79,64 @@ class State(NamedTuple):
 
 
 def state(request: Request) -> State:
+    """Say where a request's ledger lies."""
     return State(request.prefix + "/state", True) if request.scope == "user" else State()
 
 
 def nvidia_list(repo: str, architecture: str) -> str:
-    """The source list of cuda-keyring."""
+    """Name the source list of cuda-keyring."""
     return f"/etc/apt/sources.list.d/cuda-{repo}-{architecture}.list"
 
 
 def toolkit(version: str) -> str:
+    """Name the directory of one of NVIDIA's packaged toolkits."""
     return f"{CUDA_LINK}-{version}"
 
 
-def wheel(prefix: str, record: Json) -> str:
-    return f"{prefix}/wheels/{record['name']}-{record['version']}"
+def wheel(prefix: str, record: WheelFile) -> str:
+    """Name the directory that a wheel is unpacked into."""
+    return f"{prefix}/wheels/{record.name}-{record.version}"
 
 
-def conda(prefix: str, record: Json) -> str:
-    return f"{prefix}/conda/{record['name']}-{record['version']}-{record['build']}"
+def conda(prefix: str, record: CondaFile) -> str:
+    """Name the directory that a conda package is unpacked into."""
+    return f"{prefix}/conda/{record.name}-{record.version}-{record.build}"
 
 
 def kernels(request: Request, home: str) -> str:
-    """Where every Jupyter looks."""
+    """Name the directory in which every Jupyter looks for kernels."""
     return (home + "/.local" if request.scope == "user" else "/usr/local") + "/share/jupyter/kernels"
 
 
 def conda_python(prefix: str, version: str) -> str:
+    """Name the directory of a Python from conda-forge."""
     return f"{prefix}/pythons/{version}"
 
 
 def tools(prefix: str) -> str:
+    """Name the directory of uv and micromamba."""
     return f"{prefix}/tools"
 
 
 def cache(prefix: str) -> str:
-    """Scratch space, and uv's files, to which the environments' are hard links."""
+    """Name the directory for scratch space and uv's files, to which the environments' are hard links."""
     return f"{prefix}/cache"
 
 
-def rescued(prefix: str, stack: Json) -> str:
-    """Where a user's files in a stack go instead of being deleted. In the prefix, so that nothing is copied."""
-    return f"{prefix}/saved/{stack['name']}"
+def rescued(prefix: str, stack: Stack) -> str:
+    """Name the place to which a user's files in a stack are moved. It is in the prefix, so nothing is copied."""
+    return f"{prefix}/saved/{stack.name}"
 
 
-def stack_trees(prefix: str, stack: Json) -> List[str]:
-    """Every directory tree of ours that a stack needs."""
-    trees = [stack["home"], tools(prefix), cache(prefix)]
-    trees += [wheel(prefix, record) for part in ("toolkit", "cudnn") for record in stack[part]["wheels"]]
-    trees += [conda(prefix, record) for part in ("toolkit", "cudnn") for record in stack[part].get("conda", [])]
-    trees += [stack[name] for name in ("module", "kernel") if stack.get(name)]
-    environment = stack["environment"]
-    if environment["ours"]:
-        trees.append(environment["path"])
-        if environment["python"]["source"] == "conda":
-            trees.append(conda_python(prefix, environment["python"]["version"]))
+def stack_trees(prefix: str, stack: Stack) -> List[str]:
+    """List every directory tree of ours that a stack needs."""
+    trees = [stack.home, tools(prefix), cache(prefix)]
+    trees += [wheel(prefix, record) for part in stack.parts for record in part.wheels]
+    trees += [conda(prefix, record) for part in stack.parts for record in part.conda]
+    trees += [path for path in (stack.module, stack.kernel) if path]
+    environment = stack.environment
+    if environment.ours:
+        trees.append(environment.path)
+        if environment.python.source == "conda":
+            trees.append(conda_python(prefix, environment.python.version))
     return trees

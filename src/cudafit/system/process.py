@@ -9,13 +9,17 @@ import subprocess
 import tempfile
 from typing import Any, Callable, Dict, NamedTuple, Optional, Sequence
 
-from ..model.findings import Fault
+from ..model import codec
+from ..model.findings import Fault, Finding
+from ..model.watched import Watched
+from ..model.words import Cause
+from .reader import disk
 
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 _NETWORK_SETTINGS = ("http_proxy", "https_proxy", "all_proxy", "no_proxy", "ssl_cert_file", "ssl_cert_dir")
 
 
-class Result(NamedTuple):
+class Finished(NamedTuple):
     status: Optional[int]  # None when the time ran out, negative for a signal
     out: str
     err: str
@@ -25,7 +29,7 @@ class Result(NamedTuple):
 
 
 def environment(**more: str) -> Dict[str, str]:
-    """A clean environment with English messages, which keeps the proxy and certificate settings."""
+    """Make a clean environment with English messages, which keeps the proxy and certificate settings."""
     kept = {name: value for name, value in os.environ.items() if name.lower() in _NETWORK_SETTINGS}
     return {**kept, "PATH": SYSTEM_PATH, "LC_ALL": "C.UTF-8", **more}
 
@@ -53,7 +57,7 @@ def run(
     env: Optional[Dict[str, str]] = None,
     user: Optional[str] = None,
     cwd: str = "/",
-) -> Result:
+) -> Finished:
     """Run a program in a session of its own. Output goes to files, since a child that lingers would hold a pipe."""
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         try:
@@ -68,7 +72,7 @@ def run(
                 preexec_fn=lambda: _enter(user, cwd),
             )
         except OSError as error:
-            return Result(127, "", f"{command[0]}: {error.strerror}")
+            return Finished(127, "", f"{command[0]}: {error.strerror}")
         status = None
         try:
             status = child.wait(timeout)
@@ -79,10 +83,12 @@ def run(
                 child.wait(5)
         out.seek(0)
         err.seek(0)
-        return Result(status, out.read().decode("utf-8", "replace"), err.read().decode("utf-8", "replace"))
+        return Finished(status, out.read().decode("utf-8", "replace"), err.read().decode("utf-8", "replace"))
 
 
 def exists(user: str) -> bool:
+    """Say whether an account exists."""
+    disk.rests_on("/etc/passwd")
     try:
         pwd.getpwnam(user)
     except KeyError:
@@ -91,7 +97,7 @@ def exists(user: str) -> bool:
 
 
 def read_as(owner: str, look: Callable[[], Any]) -> Any:
-    """Root reads an account's files as that account. Anyone else reads what they may."""
+    """Call a function that reads an account's files. Root does so as that account."""
     return as_user(owner, look) if os.geteuid() == 0 and owner != "root" and exists(owner) else look()
 
 
@@ -103,13 +109,13 @@ def as_user(user: str, work: Callable[[], Any]) -> Any:
         try:
             try:
                 _become(user)
-                answer = {"value": work()}
+                answer = {"value": work(), "read": disk.notes and disk.notes.watched()}
             except Fault as fault:
                 answer = {"fault": fault.finding()}
             except Exception as error:
                 answer = {"error": str(error)}
             with os.fdopen(writer, "w") as pipe:
-                json.dump(answer, pipe)
+                json.dump(codec.dump(answer), pipe)
         finally:
             os._exit(0)
     os.close(writer)
@@ -117,7 +123,11 @@ def as_user(user: str, work: Callable[[], Any]) -> Any:
         answer = json.loads(pipe.read() or '{"error": "the process was killed"}')
     os.waitpid(child, 0)
     if "fault" in answer:
-        raise Fault.of(answer["fault"])
+        raise Fault.of(codec.load(Finding, answer["fault"]))
     if "error" in answer:
-        raise Fault("step-failed", f"Working as {user} failed: {answer['error']}.", f"Check what {user} may access.")
+        raise Fault(
+            Cause.STEP_FAILED, f"Working as {user} failed: {answer['error']}.", f"Check what {user} may access."
+        )
+    if disk.notes:
+        disk.notes.add(codec.load(Watched, answer["read"]))
     return answer["value"]

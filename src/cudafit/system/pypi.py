@@ -19,36 +19,36 @@ _GLIBC_OF_TAG = {"manylinux1": "2.5", "manylinux2010": "2.12", "manylinux2014": 
 
 
 def least_glibc(platforms: str) -> str:
-    """For a wheel's platform tags, such as manylinux2014_x86_64.manylinux_2_17_x86_64."""
+    """Return the glibc that platform tags such as manylinux2014_x86_64.manylinux_2_17_x86_64 need."""
     named = [_GLIBC_OF_TAG[tag] for tag in re.findall(r"manylinux(?:1|2010|2014)(?=_)", platforms)]
     return versions.oldest(*named + [f"2.{minor}" for minor in re.findall(r"manylinux_2_(\d+)", platforms)] or ["0"])
 
 
 def _from_html(page: str) -> List[Json]:
-    found = []
+    entries = []
     for attributes, name in re.findall(r"<a\s((?:[^>\"]|\"[^\"]*\")*)>\s*([^<\s]+)", page):
         link = re.search(r'href="([^"#]*)(?:#sha256=(\w+))?', attributes)
         if link:
             hashes = {"sha256": link.group(2)}
             yanked = "data-yanked" in attributes
-            found.append({"filename": name, "url": html.unescape(link.group(1)), "hashes": hashes, "yanked": yanked})
-    return found
+            entries.append({"filename": name, "url": html.unescape(link.group(1)), "hashes": hashes, "yanked": yanked})
+    return entries
 
 
 def _listed(answer: Any) -> List[Wheel]:
     page = answer.read().decode("utf-8", "replace")
-    found = []
+    usable = []
     for file in json.loads(page)["files"] if page.lstrip().startswith("{") else _from_html(page):
         match = _WHEEL.fullmatch(file["filename"])
         if match and not file.get("yanked") and file["hashes"].get("sha256"):
             url = urllib.parse.urljoin(answer.geturl(), file["url"])
             runs_on = (match.group(3) or "", least_glibc(match.group(2)))
-            found.append(Wheel(match.group(1), file.get("size") or 0, file["hashes"]["sha256"], url, *runs_on))
-    return found
+            usable.append(Wheel(match.group(1), file.get("size") or 0, file["hashes"]["sha256"], url, *runs_on))
+    return usable
 
 
 def wheels(index_url: str, project: str) -> Optional[List[Wheel]]:
-    """A project's final Linux wheels that have a checksum, or None where the index does not know the project."""
+    """List a project's final Linux wheels that have a checksum, or None where the index lacks the project."""
     return download.receive(f"{index_url}/{project}/", SETTING, _listed, lambda: _ACCEPT)
 
 

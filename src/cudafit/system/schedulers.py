@@ -9,6 +9,7 @@ from typing import List, Optional
 
 from ..model.findings import Fault
 from ..model.request import Request
+from ..model.words import Cause
 from . import files, paths, process
 
 _ON_A_NODE = "--states=CONFIGURING,RUNNING,SUSPENDED,STOPPED,COMPLETING"
@@ -21,7 +22,7 @@ class Scheduler:
     name = "none"
 
     def reason(self) -> Optional[str]:
-        """Why the node is out of service, or None while it is in."""
+        """Say why the node is out of service, or None while it is in."""
         return None
 
     def drain(self, reason: str) -> None:
@@ -34,10 +35,10 @@ class Scheduler:
         return []
 
 
-def _checked(what: str, result: process.Result) -> str:
+def _checked(what: str, result: process.Finished) -> str:
     if result.status != 0:
         evidence = f"{what} failed: {result.last_words() or 'it hangs, or says nothing'}"
-        raise Fault("scheduler-failed", evidence, "Check that it works as root on this node.")
+        raise Fault(Cause.SCHEDULER_FAILED, evidence, "Check that it works as root on this node.")
     return result.out
 
 
@@ -50,7 +51,7 @@ class Slurm(Scheduler):
         aliases = os.environ.get("SLURMD_NODENAME") or self._run("scontrol", "show", "aliases").out
         self.node = (aliases.split() or [socket.gethostname().partition(".")[0]])[0]
 
-    def _run(self, program: str, *arguments: str) -> process.Result:
+    def _run(self, program: str, *arguments: str) -> process.Finished:
         settings = process.environment(**{name: os.environ[name] for name in ["SLURM_CONF"] if name in os.environ})
         return process.run([f"{self.directory}/{program}", *arguments], 120, settings)
 
@@ -84,7 +85,7 @@ class Commands(Scheduler):
     def __init__(self, request: Request) -> None:
         self.request = request
 
-    def _run(self, command: str, reason: str = "") -> process.Result:
+    def _run(self, command: str, reason: str = "") -> process.Finished:
         settings = process.environment(CUDAFIT_NODE=socket.gethostname(), CUDAFIT_REASON=reason)
         return process.run(["/bin/sh", "-c", command], 300, settings)
 
@@ -119,7 +120,7 @@ class Commands(Scheduler):
 
 
 def slurm() -> Optional[Slurm]:
-    """Sites often install it outside PATH, so its commands are also looked for beside the running daemon."""
+    """Find Slurm. Sites often install it outside PATH, so it is also looked for beside the running daemon."""
     daemons = [os.path.dirname(path) for path in glob.glob("/proc/[0-9]*/comm") if files.read(path) == "slurmd\n"]
     roots = [
         os.path.dirname(os.path.dirname(os.path.realpath(daemon + "/exe")))
@@ -127,14 +128,17 @@ def slurm() -> Optional[Slurm]:
         if os.stat(daemon).st_uid == 0
     ]
     program = shutil.which("scontrol", path=":".join([process.SYSTEM_PATH, *(root + "/bin" for root in roots)]))
-    found = Slurm(os.path.dirname(program)) if program else None
-    return found if found and found.is_member() else None
+    scheduler = Slurm(os.path.dirname(program)) if program else None
+    return scheduler if scheduler and scheduler.is_member() else None
 
 
 def of(request: Request) -> Scheduler:
+    """Return the scheduler that a request names, or else the one that the host has."""
     if request.drain_command:
         return Commands(request)
-    found = slurm() if request.scheduler != "none" else None
-    if request.scheduler == "slurm" and not found:
-        raise Fault("scheduler-failed", "cudafit_scheduler is slurm, and this is no Slurm node.", "Leave it at auto.")
-    return found or Scheduler()
+    scheduler = slurm() if request.scheduler != "none" else None
+    if request.scheduler == "slurm" and not scheduler:
+        raise Fault(
+            Cause.SCHEDULER_FAILED, "cudafit_scheduler is slurm, and this is no Slurm node.", "Leave it at auto."
+        )
+    return scheduler or Scheduler()

@@ -5,6 +5,7 @@ from typing import Optional
 
 from ..model.codec import Json
 from ..model.findings import Fault
+from ..model.words import Cause
 from . import files, paths
 
 # As `nvidia-ctk runtime configure` writes it.
@@ -24,18 +25,18 @@ def _text(settings: Json) -> str:
 
 
 def with_runtime(text: str) -> str:
-    """A runtime of that name that the admin has set up stays as it is."""
+    """Add NVIDIA's runtime to Docker's settings. One of that name that the admin has set up stays as it is."""
     settings = _settings(text)
     if settings is None:
         raise Fault(
-            "bad-request", f"{paths.DOCKER} does not hold Docker's settings as JSON.", "Mend it, and run again."
+            Cause.BAD_REQUEST, f"{paths.DOCKER} does not hold Docker's settings as JSON.", "Mend it, and run again."
         )
     runtimes = settings.get("runtimes") or {}
     return text if "nvidia" in runtimes else _text({**settings, "runtimes": {**runtimes, "nvidia": RUNTIME}})
 
 
 def uses_runtime(text: str) -> bool:
-    """Whether the admin has since built on it, so that Docker would not start without it."""
+    """Say whether the admin has since built on it, so that Docker would not start without it."""
     settings = _settings(text) or {}
     changed = (settings.get("runtimes") or {}).get("nvidia", RUNTIME) != RUNTIME
     return changed or settings.get("default-runtime") == "nvidia"
@@ -52,7 +53,7 @@ def _without_runtime(text: str, before: str) -> str:
 
 
 def undone(path: str, text: str, before: str) -> str:
-    """A file's text less our part. Where nothing else has changed, that is `before` to the byte."""
+    """Return a file's text less our part. Where nothing else has changed, that is `before` to the byte."""
     if path == paths.DOCKER:
         return _without_runtime(text, before)
     rest = files.without_block(text)

@@ -8,6 +8,7 @@ from typing import IO, Optional, Sequence, cast
 
 from ..model import architectures
 from ..model.findings import Fault
+from ..model.words import Cause
 from . import download, files, network, process, pypi
 
 UV_VERSION = "0.13.15"
@@ -23,12 +24,12 @@ MICROMAMBA_SHA256 = {
 
 
 def micromamba_file(architecture: str) -> str:
-    """Its place in the channel."""
+    """Name micromamba's file in the channel."""
     return f"{architectures.ALL[architecture].conda}/micromamba-{MICROMAMBA_VERSION}-0.tar.bz2"
 
 
 def uv(directory: str, index_url: str, at_hand: bytes = b"") -> str:
-    """The path of uv, fetched if need be. `at_hand` is its wheel, where that has been fetched and checked."""
+    """Return the path of uv, fetched if need be. `at_hand` is its wheel, where that has been fetched and checked."""
     path = f"{directory}/uv-{UV_VERSION}"
     if not os.path.exists(path):
         body = io.BytesIO(at_hand)
@@ -41,6 +42,7 @@ def uv(directory: str, index_url: str, at_hand: bytes = b"") -> str:
 
 
 def micromamba(directory: str, conda_url: str, at_hand: bytes = b"") -> str:
+    """Return the path of micromamba, fetched if need be."""
     path = f"{directory}/micromamba-{MICROMAMBA_VERSION}"
     if not os.path.exists(path):
         body, own = io.BytesIO(at_hand), architectures.own()
@@ -53,9 +55,10 @@ def micromamba(directory: str, conda_url: str, at_hand: bytes = b"") -> str:
     return path
 
 
-def succeed(what: str, result: process.Result) -> str:
+def succeed(what: str, result: process.Finished) -> str:
+    """Return what a program printed, or raise with the cause of its failure."""
     if result.status != 0:
-        raise Fault("step-failed", f"{what} failed: {result.last_words(12)}", "Remove that cause, and run again.")
+        raise Fault(Cause.STEP_FAILED, f"{what} failed: {result.last_words(12)}", "Remove that cause, and run again.")
     return result.out
 
 
@@ -81,7 +84,7 @@ def prefer_wheels(
     cache: str,
     user: Optional[str] = None,
 ) -> None:
-    """uv alone would compile the newest numpy or h5py where that has no wheel for an old glibc."""
+    """Run uv with wheels alone if that resolves. Else it would compile a numpy that has none for an old glibc."""
     try:
         run_uv(program, [*arguments, "--only-binary", ":all:", "--", *wanted], index_url, cache, user)
     except Fault as fault:
@@ -91,6 +94,7 @@ def prefer_wheels(
 
 
 def run_micromamba(arguments: Sequence[str], conda_url: str, directory: str, cache: str, **variables: str) -> str:
+    """Run micromamba on the one channel, and return what it printed."""
     os.makedirs(cache, exist_ok=True)
     command = [micromamba(directory, conda_url), *arguments, "--yes", "--quiet", "--no-rc", "--override-channels"]
     command += ["--channel", conda_url, *(["--ssl-verify", network.bundle()] if network.bundle() else [])]
@@ -99,7 +103,7 @@ def run_micromamba(arguments: Sequence[str], conda_url: str, directory: str, cac
 
 
 def conda_python(path: str, version: str, conda_url: str, directory: str, cache: str) -> str:
-    """The interpreter of a Python from conda-forge, installed at `path` if need be."""
+    """Return the interpreter of a Python from conda-forge, installed at `path` if need be."""
     done = path + "/.cudafit-complete"
     if not (os.path.exists(done) and os.path.exists(path + "/bin/python")):
         files.remove(path)

@@ -7,6 +7,8 @@ import stat
 from typing import Iterator, List, Optional, Tuple
 
 from ..model.findings import Fault
+from ..model.words import Cause
+from .reader import disk
 
 _MOST_LINKS = 40  # as in the kernel
 
@@ -18,13 +20,13 @@ def _walk(path: str) -> Iterator[Tuple[str, Optional[os.stat_result]]]:
     while waiting and links < _MOST_LINKS:
         step = os.path.normpath(os.path.join(here, waiting.pop(0)))
         try:
-            status = os.lstat(step)
+            status = disk.lstat(step)
         except OSError:
             yield step, None
             return
         yield step, status
         if stat.S_ISLNK(status.st_mode):
-            target, links = os.readlink(step), links + 1
+            target, links = disk.readlink(step), links + 1
             here, waiting = "/" if target.startswith("/") else here, target.split("/") + waiting
         else:
             here = step
@@ -44,7 +46,7 @@ def account_name(uid: int) -> str:
 
 
 def exposure(path: str) -> str:
-    """Who else could change it, or make it if it is missing. Empty where only root can."""
+    """Say who else could change a path, or make it if it is missing. Empty where only root can."""
     shared = ""  # a sticky directory, in which anyone may take a name that is still free
     for step, status in _walk(path):
         if status is None:
@@ -72,7 +74,7 @@ def beside(path: str) -> Iterator[Optional[str]]:
         # It may also have been replaced by a link since it was looked at.
         if os.geteuid() == 0 and (steered or os.getcwd() != directory):
             evidence = f"The way to {path} leads through {[*steered, directory][0]}, a link that root did not make."
-            raise Fault("bad-request", evidence, "Remove that link, and run again.")
+            raise Fault(Cause.BAD_REQUEST, evidence, "Remove that link, and run again.")
         yield os.path.basename(path)
     finally:
         os.chdir("/")

@@ -6,11 +6,13 @@ import zipfile
 
 
 def build(interpreter: str, main: str) -> bytes:
-    """`main` is its program. Under Ansible the package has a longer name, and in the file it is `cudafit`."""
+    """Pack the loaded code, with `main` as its program. In the file the package is named `cudafit`."""
     package, texts = __name__.rsplit(".", 2)[0], {"__main__.py": main}
     for name, module in list(sys.modules.items()):
         if f"{name}.".startswith(package + "."):
-            path = "cudafit" + name[len(package) :].replace(".", "/") + "/__init__" * hasattr(module, "__path__")
+            path = "cudafit" + name[len(package) :].replace(".", "/")
+            if hasattr(module, "__path__"):
+                path += "/__init__"
             # A loader gives the text of an empty file too, which inspect does not.
             texts[path + ".py"] = module.__loader__.get_source(name) or ""  # type: ignore[union-attr]
     program = io.BytesIO(f"#!{interpreter}\n".encode())

@@ -1,14 +1,16 @@
 """On a host: the plan by way of a mirror that is still being filled, or else the index that it lacks for that."""
 
 import contextlib
-from typing import Callable, List, Optional
+from typing import Callable, Dict, List, Optional
 
-from ..fit.needs import builds
 from ..model.codec import Json
 from ..model.findings import Fault, Unreachable
-from ..model.offers import Wheel
+from ..model.matrix import Matrix
+from ..model.mirror import Fetched, Wanting
+from ..model.offers import CondaRecord, LocalRepoFile, Wheel
 from ..model.request import Request
-from ..packages import mirror_layout, repository
+from ..model.words import Cause
+from ..packages import managers, mirror_layout
 from ..packages.session import Session
 from ..plan import planner
 from ..sources.live_index import LiveIndex
@@ -17,20 +19,20 @@ from ..system import download
 from . import install
 
 
-class _Wanting(Exception):
+class _NotFetched(Exception):
     """Its arguments are the name of an index, and what the controller needs to fetch it."""
 
 
 class _Filling(Session):
-    def __init__(self, fetched: Json) -> None:
+    def __init__(self, fetched: Dict[str, Fetched]) -> None:
         super().__init__()
         self.fetched = fetched
 
-    def before_reading(self, source: str, describe: Callable[[], Json]) -> None:
+    def before_reading(self, source: str, describe: Callable[[], Wanting]) -> None:
         if source not in self.fetched:
-            raise _Wanting(source, describe())
-        if "silent" in self.fetched[source]:
-            raise Unreachable(*self.fetched[source]["silent"])
+            raise _NotFetched(source, describe())
+        if self.fetched[source].silent:
+            raise Unreachable(*self.fetched[source].silent)
 
 
 class _Catalogue(LiveIndex):
@@ -39,13 +41,12 @@ class _Catalogue(LiveIndex):
     session: _Filling
     projects: List[str]
 
-    def _answer(self, source: str, wanted: Json) -> Json:
+    def _answer(self, source: str, wanted: Wanting) -> Fetched:
         self.session.before_reading(source, lambda: wanted)
-        return dict(self.session.fetched[source])
+        return self.session.fetched[source]
 
     def listing(self, project: str) -> Optional[List[Wheel]]:
-        listed = self._answer("wheels", {"projects": self.projects})["projects"]
-        return [Wheel(*wheel) for wheel in listed.get(project, [])]
+        return self._answer("wheels", Wanting(projects=self.projects)).projects.get(project, [])
 
     def wheel_size(self, wheel: Wheel) -> int:
         return wheel.size
@@ -53,31 +54,41 @@ class _Catalogue(LiveIndex):
     def has_project(self, project: str) -> bool:
         return True  # uv says so on the controller, if not
 
-    def channel(self) -> List[Json]:
-        return list(self._answer("conda", {"channel": self.host.architecture})["channel"])
+    def channel(self) -> List[CondaRecord]:
+        return self._answer("conda", Wanting(channel=self.host.architecture)).channel
 
     def reach_conda(self) -> None:
-        self._answer("micromamba", {"micromamba": self.host.architecture})
+        self._answer("micromamba", Wanting(micromamba=self.host.architecture))
 
 
 def _check_served(request: Request, mark: str) -> None:
     if download.fetch(f"{request.mirror_url}/{mirror_layout.MARK}", "cudafit_mirror_url") != mark.encode():
         evidence = f"{request.mirror_url} does not serve the directory {request.mirror_dir}."
-        raise Fault("bad-request", evidence, "Let a web server serve it there, or change cudafit_mirror_dir.")
+        raise Fault(Cause.BAD_REQUEST, evidence, "Let a web server serve it there, or change cudafit_mirror_dir.")
 
 
-def needs(request: Request, matrix: Json, mark: str, fetched: Json, local_repo: Optional[Json]) -> Json:
-    """`mark` tells the controller's directory from any other. `fetched` has its answer to each earlier `wanted`."""
+def needs(
+    request: Request, matrix: Matrix, mark: str, fetched: Dict[str, Fetched], local_repo: Optional[LocalRepoFile]
+) -> Json:
+    """Answer as cudafit_mirror does: with the plan, or with what is `wanted` first.
+
+    `mark` tells the controller's directory from any other. `fetched` has its answer to each earlier question.
+    """
     request = scope.effective_request(request)
     _check_served(request, mark)
-    host, ledger = install.surveyed(request, matrix)
-    rows = [row for version in matrix["tensorflow"] for row in builds(matrix, "tensorflow", version)]
+    survey, ledger = install.surveyed(request, matrix)
+    host = survey.host
+    rows = [row for builds in matrix.releases["tensorflow"].values() for row in builds]
     with contextlib.closing(_Filling(fetched)) as session:
-        index = _Catalogue(session, request, host, repository.origin(request, host, ledger, matrix), local_repo)
-        index.projects = sorted({project for row in rows for project in row.get("wheels", {})})
+        index = _Catalogue(
+            session, request, host, managers.of(host).origin(request, survey, ledger, matrix), local_repo
+        )
+        index.projects = sorted({project for row in rows for project in row.wheels})
         try:
-            plan = planner.plan(request, host, ledger, matrix, index)
-        except _Wanting as wanting:
+            plan = planner.plan(request, survey, ledger, matrix, index)
+        except _NotFetched as wanting:
             return {"wanted": dict([wanting.args])}
-    told = {name: plan[name] for name in ("driver", "gpus", "stacks", "steps", "findings", "downloads", "verify")}
-    return {**told, "wanted": {}, "architecture": host.architecture, "glibc": host.glibc}
+    shown = {
+        name: getattr(plan, name) for name in ("driver", "gpus", "stacks", "steps", "findings", "downloads", "verify")
+    }
+    return {**shown, "wanted": {}, "architecture": host.architecture, "glibc": host.glibc}

@@ -7,22 +7,24 @@ from ..model.request import Request
 from ..state import lease, ledger_store, resume, scope
 from ..survey import activity
 from ..survey import host as survey
-from ..system import os_release, paths
+from ..system import paths
 from .module import request_of, serve
 
 
 def resumption(request: Request) -> Json:
-    """The plan that lets dpkg finish, or nothing."""
+    """Answer with the plan that lets dpkg finish, or with nothing."""
     ledger = ledger_store.load(paths.state(request).ledger)
-    if not ledger["unfinished"] or os_release.uses_rpm():
+    if not ledger.unfinished:
         return {}
     step = resume.dpkg_step(ledger, survey.machine(Request(user="root")))
-    plan = {"resume": True, "due": True, "steps": [step], "work": {}, "gpus": [], "stacks": [], "findings": []}
-    return {**plan, "result": None, "request": request._asdict(), "lease": lease.holder()} if step else {}
+    plan: Json = {"resume": True, "due": True, "steps": [step], "work": {}, "gpus": [], "stacks": [], "findings": []}
+    return {**plan, "result": None, "request": request, "lease": lease.holder()} if step else {}
 
 
-def serve_plan(module: Any, plan: Callable[[], Json]) -> None:
-    def work() -> Json:
+def serve_plan(module: Any, plan: Callable[[], object]) -> None:
+    """Serve a module that plans. Its `first` option says that this starts a run."""
+
+    def work() -> object:
         request = request_of(module)
         is_first = module.params["first"] and request.scope == "system"
         if not module.check_mode:

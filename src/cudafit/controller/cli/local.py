@@ -9,9 +9,12 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from ...model import codec
 from ...model.codec import Json
-from ...model.findings import FAILING, FORMAT, Fault
+from ...model.findings import FORMAT, Fault
+from ...model.report import Agenda
 from ...model.request import Request
+from ...model.words import FAILING, Cause
 from ...portable import frame, launch, text
 from ...state import scope
 from ...system import files, network
@@ -25,11 +28,13 @@ _FLAGS = ("scope", "source", "driver", "driver_source", "toolkit", "repo_url")
 
 
 def add_requirements(parser: argparse.ArgumentParser) -> None:
+    """Declare the options that name frameworks and environments."""
     parser.add_argument("requirements", nargs="*", metavar="REQUIREMENT", help="such as tensorflow==2.16.1")
     parser.add_argument("--python", action="append", default=[], metavar="PATH", help="an environment of your own")
 
 
 def add_settings(parser: argparse.ArgumentParser, flags: tuple[str, ...] = _FLAGS) -> None:
+    """Declare the options that stand for variables."""
     group = parser.add_argument_group("settings, as in docs/variables.md")
     for name in flags:
         group.add_argument("--" + name.replace("_", "-"), help=variables.PREFIX + name)
@@ -39,30 +44,32 @@ def add_settings(parser: argparse.ArgumentParser, flags: tuple[str, ...] = _FLAG
 
 
 def add_consent(parser: argparse.ArgumentParser) -> None:
+    """Declare --yes."""
     parser.add_argument("-y", "--yes", action="store_true", help="go on without asking")
 
 
 def named(options: argparse.Namespace) -> Json:
-    """The `cudafit_*` variables that the options stand for."""
+    """Return the `cudafit_*` variables that the options stand for."""
     given = vars(options)
     if any("=" not in setting for setting in options.settings):
-        raise Fault("bad-request", "-e takes a name and a value.", "Write it as -e cudafit_prefix=/data/cudafit.")
-    found: Json = dict(setting.split("=", 1) for setting in options.settings)
-    found.update({variables.PREFIX + name: given[name] for name in _FLAGS if given.get(name)})
+        raise Fault(Cause.BAD_REQUEST, "-e takes a name and a value.", "Write it as -e cudafit_prefix=/data/cudafit.")
+    settings: Json = dict(setting.split("=", 1) for setting in options.settings)
+    settings.update({variables.PREFIX + name: given[name] for name in _FLAGS if given.get(name)})
     theirs = [{"python": os.path.abspath(os.path.expanduser(path))} for path in given.get("python", [])]
     frameworks = [*given.get("requirements", []), *theirs]
-    return {**found, **({"cudafit_frameworks": frameworks} if frameworks else {})}
+    return {**settings, **({"cudafit_frameworks": frameworks} if frameworks else {})}
 
 
-def plan(settings: Json, make: Callable[[Request], Json]) -> Json:
+def plan(settings: Json, make: Callable[[Request], object]) -> Json:
+    """Plan for this machine with these settings, as a run would. `make` is one of the workflows."""
     request = scope.effective_request(variables.parse(settings))
     with network.applied(request, "" if request.mirror_url else settings.get("cudafit_proxy", "").strip()):
-        return {"format": FORMAT, **(preflight.resumption(request) or make(request))}
+        return {"format": FORMAT, **codec.dump(preflight.resumption(request) or make(request))}
 
 
 def _consents() -> bool:
     if not sys.stdin.isatty():
-        raise Fault("bad-request", "There is no terminal to ask on, so nothing was changed.", "Add --yes to go on.")
+        raise Fault(Cause.BAD_REQUEST, "There is no terminal to ask on, so nothing was changed.", "Add --yes to go on.")
     print("Go on? [y/N] ", end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
@@ -86,17 +93,17 @@ def _play(playbook: str, settings: Json, as_json: bool) -> None:
         )
 
 
-def carry_out(playbook: str, settings: Json, made: Json, options: argparse.Namespace) -> frame.Answer:
+def carry_out(playbook: str, settings: Json, agenda: Agenda, options: argparse.Namespace) -> frame.Answer:
     """Show the plan, ask once, and run the playbook, which shows its progress and ends with the result."""
-    frame.show([*text.plan(made), *text.findings(made["findings"])], sys.stderr if options.json else sys.stdout)
-    if made["steps"] and not (options.yes or _consents()):
-        raise Fault("bad-request", "You did not answer yes, so nothing was changed.", "Run it again when you wish.")
+    frame.show([*text.plan(agenda), *text.findings(agenda.findings)], sys.stderr if options.json else sys.stdout)
+    if agenda.steps and not (options.yes or _consents()):
+        raise Fault(Cause.BAD_REQUEST, "You did not answer yes, so nothing was changed.", "Run it again when you wish.")
     settings = {"cudafit_report_dir": launch.CACHE + "/reports", **settings}
     report = Path(settings["cudafit_report_dir"], "report.json").expanduser()
     before = report.stat().st_mtime_ns if report.exists() else None
     _play(playbook, settings, options.json)
     if not report.exists() or report.stat().st_mtime_ns == before:
-        raise Fault("step-failed", "Ansible ended before it had a result.", "Its message above says why.")
+        raise Fault(Cause.STEP_FAILED, "Ansible ended before it had a result.", "Its message above says why.")
     entry = files.read_json(str(report))["hosts"]["localhost"]
     status = frame.REFUSED if entry["status"] == "refused" else int(entry["status"] in FAILING)
-    return status, {"format": FORMAT, **entry}, []
+    return frame.Answer(status, {"format": FORMAT, **entry}, [])

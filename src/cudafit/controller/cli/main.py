@@ -11,4 +11,5 @@ COMMANDS = (install, uninstall, plan, doctor, explain, run, report)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
     return frame.serve(COMMANDS, matrix.load, sys.argv[1:] if arguments is None else arguments)

@@ -2,11 +2,13 @@
 
 import argparse
 
-from ...plan import planner
+from ...model import codec
+from ...model.ledger import empty_ledger
+from ...model.report import Agenda
+from ...plan import document
 from ...portable import text
 from ...portable.frame import Answer
-from ...state import ledger_store
-from ...survey import host as survey
+from ...survey import surroundings
 from ...workflows import install
 from .. import matrix, variables
 from . import described, local
@@ -15,6 +17,7 @@ PUBLIC = ("format", "system", "driver", "gpus", "stacks", "steps", "findings")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
     local.add_requirements(parser)
     group = parser.add_argument_group("describing a host")
     group.add_argument("--os", help="such as ubuntu:22.04")
@@ -28,17 +31,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> Answer:
+    """Plan for the described host, or else for this one."""
     named = local.named(options)
     request = variables.parse(named)
     known = matrix.for_planning(request.matrix)
     if options.os or options.gpu or options.wsl or options.arch or options.has_driver:
-        theirs = survey.their_environments(request, ledger_store.empty())
-        host = described.host(options, known)._replace(environments=theirs)
-        document = planner.describe(request, host, ledger_store.empty(), known)
-        document["findings"] += described.doubts(document["gpus"], known)
+        theirs = surroundings.their_environments(request, empty_ledger())
+        made = document.describe(request, described.host(options, known), theirs, known)
+        whole = codec.dump(made._replace(findings=made.findings + described.doubts(made.gpus, known)))
         closing = []
     else:
         whole = local.plan(named, lambda request: install.install_plan(request, known, local=True))
-        document = {name: whole.get(name) for name in PUBLIC}
-        closing = [] if document["steps"] else ["No step is due."]
-    return 0, document, [*text.plan(document), *closing, *text.findings(document["findings"])]
+        closing = [] if whole["steps"] else ["No step is due."]
+    agenda = codec.load(Agenda, whole)
+    public = {name: whole.get(name) for name in PUBLIC}
+    return Answer(0, public, [*text.plan(agenda), *closing, *text.findings(agenda.findings)])

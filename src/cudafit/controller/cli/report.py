@@ -4,35 +4,37 @@ import argparse
 import time
 from pathlib import Path
 
-from ...model.codec import Json
-from ...model.findings import Fault
+from ...model.findings import FORMAT, Fault
+from ...model.report import Result
 from ...model.request import Request
+from ...model.words import Cause
 from ...portable import text
 from ...portable.frame import Answer
-from ...system import files
 from ..report import fleet, merge, store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a report.json, or a directory to search for *.json")
     parser.add_argument("--into", default=Request().report_dir, metavar="DIRECTORY", help="by default reports")
 
 
 def run(options: argparse.Namespace) -> Answer:
-    found = [
+    """Merge the named reports into the one in --into."""
+    report_files = [
         file
         for path in map(Path, options.paths)
         for file in (sorted(path.rglob("*.json")) if path.is_dir() else [path])
     ]
-    if not found:
+    if not report_files:
         raise Fault(
-            "bad-request", f"There is no report in {', '.join(options.paths)}.", "Name where they were gathered."
+            Cause.BAD_REQUEST, f"There is no report in {', '.join(options.paths)}.", "Name where they were gathered."
         )
-    reports = {file: store.read(file, "Leave it out.") for file in found}
+    reports = {file: store.read(file, "Leave it out.") for file in report_files}
     entries = [one for file, hosts in reports.items() for one in merge.gathered(hosts, str(file.resolve()))]
     clashes: list[str] = []
 
-    def with_earlier(path: Path) -> Json:
+    def with_earlier(path: Path) -> dict[str, Result]:
         known = store.read(path, "Move it away, or name another directory in --into.") if path.exists() else {}
         merged = merge.merge([*merge.gathered(known, str(path.resolve())), *entries], time.time())
         clashes.extend(merged.clashes)
@@ -41,8 +43,10 @@ def run(options: argparse.Namespace) -> Answer:
     try:
         path = store.update(Path(options.into), with_earlier)
     except OSError as error:
-        raise Fault("bad-request", f"{options.into} cannot be written: {error.strerror}.", "Name another.") from None
-    document = files.read_json(str(path))
-    lines = [block for _, block in text.fleet(document["hosts"])] + clashes + [f"Report: {path.with_suffix('.html')}"]
-    fails = any(fleet.shown_rank(entry) == 0 for entry in document["hosts"].values())
-    return int(fails), {**document, "clashes": clashes}, lines
+        raise Fault(
+            Cause.BAD_REQUEST, f"{options.into} cannot be written: {error.strerror}.", "Name another."
+        ) from None
+    hosts = store.read(path, "Run again.")
+    lines = [block for _, block in text.fleet(hosts)] + clashes + [f"Report: {path.with_suffix('.html')}"]
+    fails = any(fleet.shown_rank(entry) == 0 for entry in hosts.values())
+    return Answer(int(fails), {"format": FORMAT, "hosts": hosts, "clashes": clashes}, lines)

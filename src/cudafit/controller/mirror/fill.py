@@ -5,20 +5,24 @@ import re
 import urllib.parse
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 from xml.etree import ElementTree
 
-from ...model import architectures
+from ...model import architectures, codec
 from ...model.codec import Json
 from ...model.findings import Fault, Unreachable
+from ...model.mirror import Fetched, MirrorNeeds, RpmOrigin, Wanting
+from ...model.offers import CondaRecord, Wheel
+from ...model.plan import Download
 from ...model.request import Request
+from ...model.stack import Stack
+from ...model.words import Cause
 from ...packages import mirror_layout
 from ...sources import conda_channel
 from ...system import download, pypi, tools
 from .resolve import Resolver, Target
 from .store import SETTING, Store
 
-# A file's place in the mirror, its origin, its SHA-256, and its record if it is a conda package.
-Download = tuple[str, str, str, Json | None]
 _RECORD = (
     "name",
     "version",
@@ -32,6 +36,15 @@ _RECORD = (
     "size",
     "subdir",
 )
+
+
+class Copy(NamedTuple):
+    """A file that the mirror is to have."""
+
+    name: str  # its place in the mirror
+    url: str
+    sha256: str
+    record: Json | None = None  # of a conda package
 
 
 class Filler:
@@ -63,17 +76,17 @@ class Filler:
             whole = name.endswith("/InRelease") and all(self.store.refresh(form, self._origin(form)) for form in older)
             download.required(self._origin(name), SETTING, whole or None)
 
-    def _servers(self, origin: Json) -> list[str]:
+    def _servers(self, origin: RpmOrigin) -> list[str]:
         """A repository names its server, or a list of them as text or as a metalink."""
-        if origin["baseurl"] or not origin["list"].startswith("http"):
-            return list(origin["baseurl"])
-        text = download.required(origin["list"], SETTING, download.fetch(origin["list"], SETTING)).decode()
+        if origin.baseurl or not origin.list.startswith("http"):
+            return list(origin.baseurl)
+        text = download.required(origin.list, SETTING, download.fetch(origin.list, SETTING)).decode()
         urls = re.findall(r"(?m)(?:^|<url[^>]*>)(https?://[^\s<]+)", text)
         return [url.removesuffix("repodata/repomd.xml") for url in urls][:5]
 
-    def _rpm_index(self, directory: str, origin: Json) -> None:
+    def _rpm_index(self, directory: str, origin: RpmOrigin) -> None:
         name, silent = directory + "/repodata/repomd.xml", Unreachable(f"{directory} has no server.", mirror_layout.FIX)
-        for server in self.store.once(["servers", origin], lambda: self._servers(origin)) if origin else [""]:
+        for server in self.store.once(["servers", origin], lambda: self._servers(origin)) if any(origin) else [""]:
             self.origins.update({directory: server.rstrip("/")} if server else {})
             try:
                 download.required(self._origin(name), SETTING, self.store.refresh(name, self._origin(name)) or None)
@@ -88,88 +101,89 @@ class Filler:
                 self.store.refresh(part, self._origin(part))
         self.store.refresh(name + ".asc", self._origin(name + ".asc"))
 
-    def _micromamba(self, architecture: str) -> Download:
+    def _micromamba(self, architecture: str) -> Copy:
         file = tools.micromamba_file(architecture)
-        return f"conda/{file}", f"{self.request.conda_url}/{file}", tools.MICROMAMBA_SHA256[architecture], None
+        return Copy(f"conda/{file}", f"{self.request.conda_url}/{file}", tools.MICROMAMBA_SHA256[architecture])
 
-    def _listing(self, project: str) -> list[list[str]]:
-        return list(self.store.once(["wheels", project], lambda: pypi.wheels(self.request.index_url, project) or []))
-
-    def _channel(self, architecture: str) -> list[Json]:
-        return list(
-            self.store.once(
-                ["channel", architecture], lambda: conda_channel.records(self.request.conda_url, architecture)
-            )
+    def _listing(self, project: str) -> list[Wheel]:
+        return codec.load_list(
+            Wheel, self.store.once(["wheels", project], lambda: pypi.wheels(self.request.index_url, project) or [])
         )
 
-    def _package(self, package: Json) -> Download:
-        return self._name(package["url"]), self._origin(self._name(package["url"])), package["sha256"], None
+    def _channel(self, architecture: str) -> list[CondaRecord]:
+        return codec.load_list(
+            CondaRecord,
+            self.store.once(
+                ["channel", architecture], lambda: conda_channel.records(self.request.conda_url, architecture)
+            ),
+        )
 
-    def answer(self, wanted: Json) -> Json:
+    def _package(self, package: Download) -> Copy:
+        return Copy(self._name(package.url), self._origin(self._name(package.url)), package.sha256)
+
+    def answer(self, wanted: Wanting) -> Fetched:
         """Fetch what a host needs before it can plan. An origin that is silent is so for the host too."""
         try:
-            self.origins.update(wanted.get("origins", {}))
-            for url in wanted.get("urls", []):
+            self.origins.update(wanted.origins)
+            for url in wanted.urls:
                 self._apt_index(self._name(url))
-            for url, origin in wanted.get("rpm", {}).items():
+            for url, origin in wanted.rpm.items():
                 self._rpm_index(self._name(url), origin)
-            for package in (package for package in wanted.get("files", []) if package["url"].startswith("http")):
+            for package in (package for package in wanted.files if package.url.startswith("http")):
                 self.store.add(*self._package(package))
-            if "micromamba" in wanted:
-                self.store.add(*self._micromamba(wanted["micromamba"]))
-            projects = {project: self._listing(project) for project in wanted.get("projects", [])}
-            return {"projects": projects, "channel": self._channel(wanted["channel"]) if "channel" in wanted else []}
+            if wanted.micromamba:
+                self.store.add(*self._micromamba(wanted.micromamba))
+            projects = {project: self._listing(project) for project in wanted.projects}
+            return Fetched(projects, self._channel(wanted.channel) if wanted.channel else [])
         except Unreachable as fault:
-            return {"silent": [fault.evidence, fault.fix]}
+            return Fetched(silent=[fault.evidence, fault.fix])
 
-    def _wheel(self, project: str, url: str, sha256: str) -> Download:
-        return f"simple/{project}/{posixpath.basename(urllib.parse.urlsplit(url).path)}", url, sha256, None
+    def _wheel(self, project: str, url: str, sha256: str) -> Copy:
+        return Copy(f"simple/{project}/{posixpath.basename(urllib.parse.urlsplit(url).path)}", url, sha256)
 
-    def _known_wheel(self, project: str, sha256: str) -> Download:
-        url = next((wheel[3] for wheel in self._listing(project) if wheel[2] == sha256), None)
+    def _known_wheel(self, project: str, sha256: str) -> Copy:
+        url = next((wheel.url for wheel in self._listing(project) if wheel.sha256 == sha256), None)
         if url is None:
             evidence = f"{self.request.index_url} lacks the wheel of {project} that has the SHA-256 {sha256}."
-            raise Fault("no-source", evidence, "Check cudafit_index_url.")
+            raise Fault(Cause.NO_SOURCE, evidence, "Check cudafit_index_url.")
         return self._wheel(project, url, sha256)
 
-    def _conda(self, record: Json) -> Download:
+    def _conda(self, record: Json) -> Copy:
         file = record.get("file") or f"{record['subdir']}/{record['fn']}"
         listed = {name: record[name] for name in _RECORD if record.get(name) is not None}
-        return f"conda/{file}", f"{self.request.conda_url}/{file}", record["sha256"], listed
+        return Copy(f"conda/{file}", f"{self.request.conda_url}/{file}", record["sha256"], listed)
 
-    def _content(self, file: Download) -> bytes:
+    def _content(self, file: Copy) -> bytes:
         """The controller takes its own tools from the mirror too."""
         self.store.add(*file)
-        return self.store.place(file[0]).read_bytes()
+        return self.store.place(file.name).read_bytes()
 
-    def _of_stack(self, stack: Json, architecture: str, glibc: str) -> Iterator[Download]:
-        for part in (stack["toolkit"], stack["cudnn"]):
-            yield from (self._known_wheel(wheel["name"], wheel["sha256"]) for wheel in part["wheels"])
-            for package in part.get("conda", []):
+    def _of_stack(self, stack: Stack, architecture: str, glibc: str) -> Iterator[Copy]:
+        for part in (stack.toolkit, stack.cudnn):
+            yield from (self._known_wheel(wheel.name, wheel.sha256) for wheel in part.wheels)
+            for package in part.conda:
                 yield self._micromamba(architecture)
-                yield self._conda({one["file"]: one for one in self._channel(architecture)}[package["file"]])
-        environment = stack["environment"]
-        if not environment["ours"]:
+                yield self._conda(codec.dump({one.file: one for one in self._channel(architecture)}[package.file]))
+        environment = stack.environment
+        if not environment.ours:
             return
-        target = Target(environment["python"]["version"], architecture, glibc)
-        lines = [*environment["requirements"], *environment["bounds"]]
+        target = Target(environment.python.version, architecture, glibc)
+        lines = [*environment.requirements, *environment.bounds]
         yield self._known_wheel("uv", tools.UV_SHA256[architecture])
         own = architectures.own()
         tools.uv(self.resolver.cache, "", self._content(self._known_wheel("uv", tools.UV_SHA256[own])))
         for file in self.store.once(["resolve", lines, target], lambda: self.resolver.wheels(lines, target)):
             yield self._wheel(file["project"], file["url"], file["sha256"])
-        if environment["python"]["source"] == "conda":
+        if environment.python.source == "conda":
             yield self._micromamba(architecture)
             tools.micromamba(self.resolver.cache, "", self._content(self._micromamba(own)))
             yield from map(self._conda, self.store.once(["python", target], lambda: self.resolver.python(target)))
 
-    def fill(self, needs: Json) -> int:
-        """Returns the number of files that the host's plan needs."""
-        due = [self._package(package) for package in needs["downloads"] if package["url"].startswith("http")]
-        due += [
-            one for stack in needs["verify"] for one in self._of_stack(stack, needs["architecture"], needs["glibc"])
-        ]
-        due = list({one[0]: one for one in due}.values())
+    def fill(self, needs: MirrorNeeds) -> int:
+        """Fetch the files that a host's plan needs, and return their number."""
+        due = [self._package(package) for package in needs.downloads if package.url.startswith("http")]
+        due += [one for stack in needs.verify for one in self._of_stack(stack, needs.architecture, needs.glibc)]
+        due = list({one.name: one for one in due}.values())
         try:
             with ThreadPoolExecutor(4) as pool:
                 list(pool.map(lambda one: self.store.add(*one), due))

@@ -14,6 +14,7 @@ from packaging import tags, utils
 from ...model import architectures, versions
 from ...model.codec import Json
 from ...model.findings import Fault
+from ...model.words import Cause
 from ...system import files, tools
 
 # The glibcs that uv can be told, beside 2.17.
@@ -52,7 +53,7 @@ class Resolver(NamedTuple):
             return list(tomllib.loads(files.read(scratch + "/pylock.toml"))["packages"])
 
     def wheels(self, requirements: Sequence[str], target: Target) -> list[Json]:
-        """The `project`, `url`, `sha256` and `size` of each file."""
+        """List the `project`, `url`, `sha256` and `size` of each file."""
         os.makedirs(self.cache, exist_ok=True)
         # uv cannot be told Ubuntu 18.04's 2.27, and so may choose a release whose wheels all need 2.28.
         earlier: list[str] = []
@@ -68,18 +69,18 @@ class Resolver(NamedTuple):
         return chosen
 
     def python(self, target: Target) -> list[Json]:
-        """The repodata record of each package of a conda-forge Python, with its `url`."""
+        """List the repodata record of each package of a conda-forge Python, with its `url`."""
         os.makedirs(self.cache, exist_ok=True)
         arguments = ["create", "--dry-run", "--json", "--prefix", self.cache + "/none"]
         arguments += ["--platform", architectures.ALL[target.architecture].conda]
-        told = tools.run_micromamba(
+        printed = tools.run_micromamba(
             [*arguments, f"python={target.python}"],
             self.conda_url,
             self.cache,
             self.cache + "/conda",
             CONDA_OVERRIDE_GLIBC=target.glibc,
         )
-        return list(json.loads(told)["actions"]["LINK"])
+        return list(json.loads(printed)["actions"]["LINK"])
 
 
 def _ranked(target: Target) -> list[tags.Tag]:
@@ -88,7 +89,7 @@ def _ranked(target: Target) -> list[tags.Tag]:
     names = [(f"manylinux_2_{minor}", legacy.get(minor)) for minor in range(versions.key(target.glibc)[1], 4, -1)]
     platforms = [f"{name}_{target.architecture}" for pair in names for name in pair if name]
     interpreter = "cp{}{}".format(*python)
-    abi = interpreter + "m" * (python < (3, 8))
+    abi = interpreter + "m" if python < (3, 8) else interpreter
     return [*tags.cpython_tags(python, [abi], platforms), *tags.compatible_tags(python, interpreter, platforms)]
 
 
@@ -108,7 +109,7 @@ def _best(package: Json, target: Target) -> Json:
     file = fitting[0] if fitting else package.get("sdist")
     if not file or "sha256" not in file.get("hashes", {}):
         evidence = f"The index has no file with a checksum for {package['name']} {package['version']}."
-        raise Fault("no-source", evidence, "Check cudafit_index_url.")
+        raise Fault(Cause.NO_SOURCE, evidence, "Check cudafit_index_url.")
     return {
         "project": package["name"],
         "url": file["url"],

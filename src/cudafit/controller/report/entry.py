@@ -1,48 +1,88 @@
 """A host's entry in the report, from its plan and from how the run went there."""
 
 import time
+from typing import Any, List, NamedTuple, Optional
 
 from ...diagnose import errors
-from ...model import causes
-from ...model.codec import Json
-from ...model.findings import finding, redacted
+from ...model import causes, codec
+from ...model.codec import omitting
+from ...model.findings import Finding, finding, redacted
+from ...model.plan import StackPlan
+from ...model.report import AS_ENTRY, Agenda, DriverState, Result, StackResult
+from ...model.words import Cause, Status
 from ...system import failures
 
 
-def of_failure(task: str, result: Json, had_host: bool = True) -> Json:
-    """The outcome of a run in which a task failed. One that another run kept from the host has changed nothing."""
-    failed = next((item for item in result.get("results", []) if item.get("failed")), result)
-    text = redacted("\n".join(str(failed.get(part, "")) for part in ("stdout", "stderr", "module_stderr", "msg")))
-    found = failed.get("finding")
-    if not found or found["cause"] == "step-failed":
-        evidence = found["evidence"] if found else f"'{task}' failed: {' '.join(text.split())[-600:]}"
-        surroundings, cause = failures.of_surroundings(evidence, "" if found else text), errors.of_text(text, "")
-        fix = "Remove that cause and run again. The ledger knows what was done so far."
-        known = surroundings.finding() if surroundings else causes.known_finding(cause, evidence) if cause else None
-        found = known or found or finding("step-failed", evidence, fix)
-    is_turned_away = found["cause"] == "host-busy" and not had_host
-    return {"status": "refused" if is_turned_away else "broken", "findings": [found]}
+class TaskResult(NamedTuple):
+    """What Ansible keeps of a task, or of one turn of its loop."""
+
+    failed: bool = False
+    finding: Optional[Finding] = None  # from a module of ours
+    stdout: Any = ""
+    stderr: Any = ""
+    module_stderr: Any = ""
+    msg: Any = ""
+    results: List[Any] = []
 
 
-def unfinished() -> Json:
-    """What stands in the report while a host is being changed, and stays if it is lost."""
-    found = finding("host-unreachable", "The run has not finished on this host.", "If the run has ended, run it again.")
-    return {"status": "unreachable", "findings": [found]}
+class Failure(NamedTuple):
+    task: str
+    result: TaskResult
+    had_host: bool = True
 
 
-def of_host(plan: Json, outcome: Json) -> Json:
-    findings = [*outcome.get("findings", []), *plan.get("findings", [])]
-    planned = [
-        {**stack, "status": outcome["status"], "python": None, "libraries": {}, "proof": None}
-        for stack in plan.get("stacks", [])
-    ]
-    return {
-        "status": outcome["status"],
-        "driver": {**plan["driver"], **outcome.get("driver", {})} if "driver" in plan else outcome.get("driver"),
-        "gpus": outcome.get("gpus", plan.get("gpus", [])),
-        "stacks": outcome.get("stacks", planned),
-        **{part: outcome[part] for part in ("environments", "notes", "memory_holders") if part in outcome},
-        "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
-        "steps": plan.get("steps", []),
-        "findings": sorted(findings, key=lambda found: found["severity"] != "error"),
-    }
+def _finding_of(task: str, failed: TaskResult) -> Finding:
+    own = failed.finding
+    if own and own.cause != Cause.STEP_FAILED:
+        return own
+    text = redacted("\n".join(map(str, (failed.stdout, failed.stderr, failed.module_stderr, failed.msg))))
+    evidence = own.evidence if own else f"'{task}' failed: {' '.join(text.split())[-600:]}"
+    surroundings, cause = failures.of_surroundings(evidence, "" if own else text), errors.of_text(text)
+    if surroundings:
+        return surroundings.finding()
+    if cause:
+        return causes.known_finding(cause, evidence)
+    return own or finding(
+        Cause.STEP_FAILED, evidence, "Remove that cause and run again. The ledger knows what was done so far."
+    )
+
+
+def of_failure(failure: Failure) -> Result:
+    """Give the outcome of a run in which a task failed. One that another run kept from the host has changed nothing."""
+    turns = [codec.load(TaskResult, turn) for turn in failure.result.results if isinstance(turn, dict)]
+    why = _finding_of(failure.task, next((turn for turn in turns if turn.failed), failure.result))
+    is_turned_away = why.cause == Cause.HOST_BUSY and not failure.had_host
+    return Result(Status.REFUSED if is_turned_away else Status.BROKEN, [why])
+
+
+def unfinished() -> Result:
+    """Give what stands in the report while a host is being changed, and stays if it is lost."""
+    lost = finding(
+        Cause.HOST_UNREACHABLE, "The run has not finished on this host.", "If the run has ended, run it again."
+    )
+    return Result(Status.UNREACHABLE, [lost])
+
+
+def _planned(stack: StackPlan, status: Status) -> StackResult:
+    unknown = omitting("sources", "activate", "run", "module", "kernel", "python_version", "log")
+    return StackResult(stack.framework, status, stack.name, cuda=stack.cuda, cudnn=stack.cudnn, rest=unknown)
+
+
+def of_host(agenda: Agenda, outcome: Result) -> Result:
+    """Complete an outcome with what the plan knows."""
+    driver = {**(codec.dump(agenda.driver) or {}), **(codec.dump(outcome.driver) or {})}
+    return Result(
+        status=outcome.status,
+        findings=sorted([*outcome.findings, *agenda.findings], key=lambda one: not one.is_error),
+        driver=codec.load_optional(DriverState, driver),
+        gpus=agenda.gpus if outcome.gpus is None else outcome.gpus,
+        stacks=[_planned(stack, outcome.status) for stack in agenda.stacks]
+        if outcome.stacks is None
+        else outcome.stacks,
+        notes=outcome.notes,
+        environments=outcome.environments,
+        memory_holders=outcome.memory_holders,
+        time=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        steps=agenda.steps,
+        rest=AS_ENTRY,
+    )

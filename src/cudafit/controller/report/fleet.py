@@ -3,54 +3,112 @@
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from ...model.codec import Json
-from ...model.findings import FAILING
+from ...model.findings import Finding, Fix
+from ...model.report import Result
+from ...model.words import FAILING, PROVEN, Cause, Status
 
 # A GPU counts as slow below this share of its model's median, if there are enough to compare it with.
 SLOW_SHARE, FEWEST_PEERS = 0.8, 3
 
 
-def _rank(status: str) -> int:
-    return 0 if status in FAILING else 2 if status in ("ready", "no-gpu", "absent") else 1
+class Row(NamedTuple):
+    name: str
+    status: Status
+    rank: int
+    order: int
+    last: tuple[Status, int, str] | None  # the last verdict's status, rank and time, where this run has none
+    time: str
+    driver: str
+    gpus: str
+    stacks: dict[str, tuple[Status, int]]
+    causes: str
 
 
-def verdict(entry: Json) -> Json:
+class SharedCause(NamedTuple):
+    severity: str
+    cause: Cause
+    host_count: int
+    fixes: dict[Fix, dict[str, str]]  # for each, the evidence by host
+
+
+class Difference(NamedTuple):
+    part: str
+    usual: str
+    usual_count: int
+    version: str
+    hosts: list[str]
+
+
+class Point(NamedTuple):
+    host: str
+    address: str
+    gflops: float
+    share: float = 1.0
+    slow: bool = False
+
+
+class Speeds(NamedTuple):
+    model: str
+    framework: str
+    median: float
+    points: list[Point]
+
+
+class Overview(NamedTuple):
+    rows: list[Row]
+    totals: Counter[tuple[Status, int]]
+    frameworks: list[str]
+    causes: list[SharedCause]
+    differences: list[Difference]
+    speeds: list[Speeds]
+    slow_share: float = SLOW_SHARE
+
+
+def _rank(status: Status) -> int:
+    if status in FAILING:
+        return 0
+    return 2 if status in (*PROVEN, Status.ABSENT) else 1
+
+
+def verdict(entry: Result) -> Result:
     """Return the entry that says how the host is: after a run that changed nothing, the last real one."""
-    last: Json = entry.get("last_verdict", entry)
-    return last
+    return entry.last_verdict or entry
 
 
-def shown_rank(entry: Json) -> int:
-    """0 for a host that fails, 1 for one that waits, and 2 for one that is fine."""
-    return min(_rank(entry["status"]), _rank(verdict(entry)["status"]))
+def shown_rank(entry: Result) -> int:
+    """Return 0 for a host that fails, 1 for one that waits, and 2 for one that is fine."""
+    return min(_rank(entry.status), _rank(verdict(entry).status))
 
 
-def _findings(entry: Json) -> list[Json]:
-    return [*entry.get("findings", []), *entry.get("last_verdict", {}).get("findings", [])]
+def _findings(entry: Result) -> list[Finding]:
+    return [*entry.findings, *(entry.last_verdict.findings if entry.last_verdict else [])]
 
 
-def versions_of(entry: Json) -> dict[str, str]:
+def versions_of(entry: Result) -> dict[str, str]:
+    """List a host's driver, and each stack's CUDA and cuDNN, as far as they are known."""
     entry = verdict(entry)
-    found = {"driver": (entry.get("driver") or {}).get("version")}
-    for stack in entry.get("stacks", []):
+    by_part = {"driver": entry.driver.version if entry.driver else None}
+    for stack in entry.stacks or []:
         for name, title in (("cudart", "CUDA"), ("cudnn", "cuDNN")):
-            found[f"{title} of {stack['framework']}"] = stack.get("libraries", {}).get(name, {}).get("version")
-    return {name: version for name, version in found.items() if version}
+            by_part[f"{title} of {stack.framework}"] = stack.version_of(name)
+    return {name: version for name, version in by_part.items() if version}
 
 
-def _causes(hosts: Json) -> list[Json]:
-    groups: dict[tuple[str, str], Json] = {}
+def _causes(hosts: dict[str, Result]) -> list[SharedCause]:
+    groups: dict[tuple[str, Cause], dict[Fix, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for name, entry in hosts.items():
-        for found in _findings(entry):
-            group = groups.setdefault((found["severity"], found["cause"]), {**found, "fixes": defaultdict(dict)})
-            group["fixes"][found["fix"]["text"], found["fix"]["command"]].setdefault(name, found["evidence"])
-    for group in groups.values():
-        group["count"] = len({name for named in group["fixes"].values() for name in named})
-    return sorted(groups.values(), key=lambda group: (group["severity"] != "error", -group["count"]))
+        for one in _findings(entry):
+            groups[one.severity, one.cause][one.fix].setdefault(name, one.evidence)
+    shared = [
+        SharedCause(severity, cause, len({name for named in fixes.values() for name in named}), fixes)
+        for (severity, cause), fixes in groups.items()
+    ]
+    return sorted(shared, key=lambda group: (group.severity != "error", -group.host_count))
 
 
-def _differences(hosts: Json) -> Iterator[Json]:
+def _differences(hosts: dict[str, Result]) -> Iterator[Difference]:
     named: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, entry in hosts.items():
         for part, version in versions_of(entry).items():
@@ -58,53 +116,53 @@ def _differences(hosts: Json) -> Iterator[Json]:
     for part, by_version in named.items():
         (usual, most), *others = sorted(by_version.items(), key=lambda pair: (-len(pair[1]), pair[0]))
         for version, names in others:
-            yield {"part": part, "usual": usual, "usual_count": len(most), "version": version, "hosts": names}
+            yield Difference(part, usual, len(most), version, names)
 
 
-def _speeds(hosts: Json) -> Iterator[Json]:
+def _speeds(hosts: dict[str, Result]) -> Iterator[Speeds]:
     """By model and stack, since frameworks differ in speed too."""
     measured = defaultdict(list)
     for name, entry in hosts.items():
-        for stack in verdict(entry).get("stacks", []):
-            for device in (stack.get("proof") or {}).get("devices", []):
-                model, _, address = device["device"].rpartition(" at ")
-                if model and device["matmul_gflops"]:
-                    point = {"host": name, "address": address, "gflops": device["matmul_gflops"]}
-                    measured[model, stack["framework"]].append(point)
+        for stack in verdict(entry).stacks or []:
+            for device in stack.proof.devices if stack.proof else []:
+                if device.model and device.matmul_gflops and device.matmul_gflops > 0:
+                    address = device.device.rpartition(" at ")[2]
+                    measured[device.model, stack.framework].append(Point(name, address, device.matmul_gflops))
     for (model, framework), points in sorted(measured.items()):
-        median = statistics.median(point["gflops"] for point in points)
-        for point in points:
-            point["share"] = point["gflops"] / median
-            point["slow"] = point["share"] < SLOW_SHARE and len(points) >= FEWEST_PEERS
-        points.sort(key=lambda point: point["share"])
-        yield {"model": model, "framework": framework, "median": median, "points": points}
+        median = statistics.median(point.gflops for point in points)
+        has_peers = len(points) >= FEWEST_PEERS
+        compared = [
+            one._replace(share=one.gflops / median, slow=has_peers and one.gflops / median < SLOW_SHARE)
+            for one in points
+        ]
+        yield Speeds(model, framework, median, sorted(compared, key=lambda point: point.share))
 
 
-def _row(name: str, entry: Json) -> Json:
+def _row(name: str, entry: Result) -> Row:
     last = verdict(entry)
-    gpus = Counter(gpu["name"] for gpu in last.get("gpus", []))
-    return {
-        "name": name,
-        "status": entry["status"],
-        "rank": _rank(entry["status"]),
-        "order": shown_rank(entry),
-        "last": None if last is entry else (last["status"], _rank(last["status"]), last.get("time", "")),
-        "time": entry.get("time", ""),
-        "driver": versions_of(entry).get("driver", ""),
-        "gpus": ", ".join(f"{count} x {model}" for model, count in gpus.items()),
-        "stacks": {stack["framework"]: (stack["status"], _rank(stack["status"])) for stack in last.get("stacks", [])},
-        "causes": ", ".join(dict.fromkeys(found["cause"] for found in _findings(entry))),
-    }
+    gpus = Counter(gpu.name for gpu in last.gpus or [])
+    return Row(
+        name=name,
+        status=entry.status,
+        rank=_rank(entry.status),
+        order=shown_rank(entry),
+        last=None if last is entry else (last.status, _rank(last.status), last.time),
+        time=entry.time,
+        driver=versions_of(entry).get("driver", ""),
+        gpus=", ".join(f"{count} x {model}" for model, count in gpus.items()),
+        stacks={stack.framework: (stack.status, _rank(stack.status)) for stack in last.stacks or []},
+        causes=", ".join(dict.fromkeys(one.cause for one in _findings(entry))),
+    )
 
 
-def overview(hosts: Json) -> Json:
-    rows = sorted((_row(name, entry) for name, entry in hosts.items()), key=lambda row: (row["order"], row["name"]))
-    return {
-        "rows": rows,
-        "totals": Counter((row["status"], row["rank"]) for row in rows),
-        "frameworks": sorted({framework for row in rows for framework in row["stacks"]}),
-        "causes": _causes(hosts),
-        "differences": list(_differences(hosts)),
-        "speeds": list(_speeds(hosts)),
-        "slow_share": SLOW_SHARE,
-    }
+def overview(hosts: dict[str, Result]) -> Overview:
+    """Work out every part of the page."""
+    rows = sorted((_row(name, entry) for name, entry in hosts.items()), key=lambda row: (row.order, row.name))
+    return Overview(
+        rows=rows,
+        totals=Counter((row.status, row.rank) for row in rows),
+        frameworks=sorted({framework for row in rows for framework in row.stacks}),
+        causes=_causes(hosts),
+        differences=list(_differences(hosts)),
+        speeds=list(_speeds(hosts)),
+    )

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...model.codec import Json
-from ...model.findings import FAILING
+from ...model.report import Result
+from ...model.words import FAILING
 from . import fleet, store
 
 # Every machine that runs cudafit for itself has one of these names in its own report.
@@ -16,25 +16,25 @@ _CLOCKS_MAY_DIFFER = 600
 
 class Gathered(NamedTuple):
     name: str
-    entry: Json
+    entry: Result
     source: str  # the report that it was first read from
 
 
 class Merged(NamedTuple):
-    hosts: Json
+    hosts: dict[str, Result]
     clashes: list[str]
 
 
-def gathered(hosts: Json, path: str) -> list[Gathered]:
-    """An entry from an earlier merge remembers its `host` and `source`."""
-    return [Gathered(entry.get("host", name), entry, entry.get("source", path)) for name, entry in hosts.items()]
+def gathered(hosts: dict[str, Result], path: str) -> list[Gathered]:
+    """List a report's entries. One from an earlier merge remembers its `host` and `source`."""
+    return [Gathered(entry.host or name, entry, entry.source or path) for name, entry in hosts.items()]
 
 
 def _latest(entries: list[Gathered], clashes: list[str]) -> Gathered:
-    first, *others = sorted(entries, key=lambda one: one.entry.get("time", ""))
+    first, *others = sorted(entries, key=lambda one: one.entry.time)
     for later in others:
         entry = store.succeeding(first.entry, later.entry)
-        was, now = fleet.verdict(first.entry)["status"], fleet.verdict(entry)["status"]
+        was, now = fleet.verdict(first.entry).status, fleet.verdict(entry).status
         if was in FAILING and now not in FAILING:
             clashes.append(f"{first.name} was {was} in {first.source}, and is {now} in the later {later.source}.")
         first = later._replace(entry=entry)
@@ -46,11 +46,11 @@ def merge(entries: Iterable[Gathered], now: float) -> Merged:
     horizon = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(now + _CLOCKS_MAY_DIFFER))
     groups: dict[str, dict[str, list[Gathered]]] = defaultdict(lambda: defaultdict(list))
     for one in entries:
-        if one.entry.get("time", "") > horizon:
+        if one.entry.time > horizon:
             groups[one.name][f"dated in the future, in {one.source}"].append(one)
         else:
             groups[one.name][one.source if one.name in _LOCAL_NAMES else ""].append(one)
-    hosts: Json = {}
+    hosts: dict[str, Result] = {}
     clashes: list[str] = []
     for name, by_label in groups.items():
         shown = {label: f"{name} ({label})" if label and len(by_label) > 1 else name for label in by_label}
@@ -58,5 +58,5 @@ def merge(entries: Iterable[Gathered], now: float) -> Merged:
             clashes.append(f"{name} is in several reports that cannot be merged: {', '.join(shown.values())}.")
         for label, alike in by_label.items():
             latest = _latest(alike, clashes)
-            hosts[shown[label]] = {**latest.entry, "host": name, "source": latest.source} if label else latest.entry
+            hosts[shown[label]] = latest.entry._replace(host=name, source=latest.source) if label else latest.entry
     return Merged(hosts, clashes)

@@ -22,7 +22,7 @@ def _decoded(body: bytes) -> bytes:
 
 
 def outputs(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """Walks the JSON with only the keys above the current place in memory."""
+    """Yield the text of a notebook's outputs. Only the keys above the current place are kept in memory."""
     keys: List[bytes] = [b""]  # the current key of each open object; an array repeats the one that it is under
     arrays: List[bool] = [False]
     in_string = wanted = is_value = False

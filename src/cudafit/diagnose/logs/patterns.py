@@ -13,12 +13,12 @@ _NOT_LETTERS = bytes(set(range(256)) - set(string.ascii_letters.encode()))
 
 
 def letters(text: bytes) -> bytes:
-    """Only the letters, in lower case. Anchors are found in this however the lines were broken or prefixed."""
+    """Keep only the letters, in lower case. Anchors are found in those however the lines were broken or prefixed."""
     return text.translate(_LOWER, _NOT_LETTERS)
 
 
 def _pieces(pattern: str) -> Iterator[Tuple[bool, str]]:
-    """Whether each piece is a regular expression, and its text."""
+    """Say whether each piece is a regular expression, and its text."""
     depth, start = 0, 0
     for place, character in enumerate(pattern):
         if character == "{" and depth == 0:
@@ -33,7 +33,7 @@ def _pieces(pattern: str) -> Iterator[Tuple[bool, str]]:
 
 @functools.lru_cache(maxsize=None)
 def anchors(pattern: str) -> List[List[bytes]]:
-    """Groups of letter runs, the most telling first. A match contains a run of every group."""
+    """List a pattern's groups of letter runs, the most telling first. A match contains a run of every group."""
     plain = "".join("\0" if raw else text for raw, text in _pieces(pattern))
     # A choice that holds a regular expression is known only up to that.
     plain = re.sub(r"<[^>]*\0[^>]*>", lambda choice: re.sub(r"\0[^|>]*", "", choice.group()) + "\0", plain)
@@ -43,13 +43,14 @@ def anchors(pattern: str) -> List[List[bytes]]:
         runs = {letters("".join(chosen).encode()) for chosen in itertools.product(*choices)}
         groups.append(sorted(run for run in runs if not any(other != run and other in run for other in runs)))
         # What all the choices share is one search in place of many.
-        groups += [[max((letters(part[0].encode()) for part in choices[::2]), key=len)]] * (len(groups[-1]) > 2)
+        if len(groups[-1]) > 2:
+            groups.append([max((letters(part[0].encode()) for part in choices[::2]), key=len)])
     return sorted((group for group in groups if all(group)), key=lambda group: -min(map(len, group)) / len(group))
 
 
 @functools.lru_cache(maxsize=None)
 def expression(pattern: str) -> Pattern[bytes]:
-    """For text in lower case."""
+    """Compile a pattern for text in lower case."""
     choices = {"<": "(?:", "|": "|", ">": ")"}
     parts = []
     for raw, text in _pieces(pattern):

@@ -4,8 +4,8 @@ import re
 from typing import Dict, Iterable, Iterator, List, NamedTuple, Tuple
 
 from ...model import causes
-from ...model.codec import Json
-from ...model.findings import FORMAT
+from ...model.findings import FORMAT, Finding
+from ...model.words import Cause
 from ..codes import HARMLESS, SURE, VAGUE, Code
 from . import patterns
 from .signatures import DRIVER_ANSWERS, SIGNATURES, Signature
@@ -62,9 +62,9 @@ def _matches(signature: Signature, lower: bytes) -> Iterator[Tuple[Code, int, in
 
 
 def hits(blocks: Iterable[bytes]) -> List[Hit]:
-    """The first hit of each signature. A signature that has hit costs nothing from then on."""
+    """Find the first hit of each signature. A signature that has hit costs nothing from then on."""
     waiting = [(signature, patterns.anchors(signature.pattern)) for signature in SIGNATURES]
-    found: Dict[Tuple[str, str, int], Hit] = {}
+    first_hits: Dict[Tuple[str, str, int], Hit] = {}
     tail, lines = b"", 1
     for block in blocks:
         text = tail + block
@@ -75,45 +75,47 @@ def hits(blocks: Iterable[bytes]) -> List[Hit]:
             signature = entry[0]
             for code, start, end in _matches(signature, lower):
                 key = (signature.pattern, code.cause, code.weight)
-                if key not in found:
+                if key not in first_hits:
                     line = lines + text.count(b"\n", 0, start)
-                    found[key] = Hit(code, line, _quoted(text, start, end), signature.why_harmless)
+                    first_hits[key] = Hit(code, line, _quoted(text, start, end), signature.why_harmless)
                 if signature.code:
                     waiting.remove(entry)
         tail = text[-_OVERLAP:]
         lines += text.count(b"\n", 0, len(text) - len(tail))
-    return list(found.values())
+    return list(first_hits.values())
 
 
 def _evidence(hit: Hit) -> str:
     return f"line {hit.line}: {hit.text}"
 
 
-def explain(blocks: Iterable[bytes]) -> Json:
+class Harmless(NamedTuple):
+    evidence: str
+    why: str
+
+
+class Explained(NamedTuple):
+    format: int
+    findings: List[Finding]
+    harmless: List[Harmless]
+
+
+def explain(blocks: Iterable[bytes]) -> Explained:
+    """Name the causes in a log, root causes first, and the lines that only look alarming."""
     seen = sorted(hits(blocks), key=lambda hit: hit.line)
     if any(hit.code.cause == DRIVER_ANSWERS for hit in seen):
-        doubts = ("driver-missing", VAGUE)
+        doubts = (Cause.DRIVER_MISSING, VAGUE)
         seen = [
             hit._replace(code=Code(HARMLESS), why_harmless=_REFUTED) if hit.code[:2] == doubts else hit for hit in seen
         ]
     faults = [hit for hit in seen if hit.code.cause in causes.CAUSES]
-    faults.sort(key=lambda hit: (hit.code.weight, causes.depth(hit.code.cause)))
-    findings: Dict[str, Json] = {}
+    faults.sort(key=lambda hit: (hit.code.weight, causes.depth(Cause(hit.code.cause))))
+    findings: Dict[str, Finding] = {}
     for hit in faults:
         # A vague line is an effect of whatever better is there. A likely one may be, so it is only a warning then.
         is_effect = hit.code.weight > faults[0].code.weight
         if hit.code.cause not in findings and not (is_effect and hit.code.weight == VAGUE):
             severity = "warning" if is_effect and faults[0].code.weight == SURE else "error"
-            findings[hit.code.cause] = causes.known_finding(hit.code.cause, _evidence(hit), severity=severity)
+            findings[hit.code.cause] = causes.known_finding(Cause(hit.code.cause), _evidence(hit), severity=severity)
     harmless = {hit.line: hit for hit in seen if hit.code.cause == HARMLESS}.values()
-    return {
-        "format": FORMAT,
-        "findings": list(findings.values()),
-        "harmless": [{"evidence": _evidence(hit), "why": hit.why_harmless} for hit in harmless],
-    }
-
-
-def cause_of(text: str, otherwise: str) -> str:
-    """The likeliest cause behind an error message."""
-    findings = explain([text.encode("utf-8", "replace")])["findings"]
-    return str(findings[0]["cause"]) if findings else otherwise
+    return Explained(FORMAT, list(findings.values()), [Harmless(_evidence(hit), hit.why_harmless) for hit in harmless])

@@ -6,6 +6,7 @@ A pattern is plain text, in which case, spaces, quotes and line breaks do not co
 
 from typing import Dict, Iterator, NamedTuple, Optional
 
+from ...model.words import Cause
 from .. import codes
 from ..codes import HARMLESS, LIKELY, SURE, VAGUE, Code
 
@@ -24,21 +25,21 @@ _NO_RELEASE = "Release <no longer has|does not have> a Release file"
 _NUMBER = r"{[:=(\[#]?\s?(\d{1,4})(?![\w.])}"
 
 _PATTERNS = {
-    ("gpu-hardware-fault", SURE): [
+    (Cause.GPU_HARDWARE_FAULT, SURE): [
         "fallen off the bus",
         "GPU does not have the necessary power cables",
         "infoROM is corrupted",
         "SXid (PCI{[^\n]{0,40}}Fatal,",
     ],
-    ("gpu-hardware-fault", LIKELY): ["Unable to determine the device handle for"],
-    ("gpu-hardware-fault", VAGUE): ["RmInitAdapter failed", "rm_init_adapter failed"],
-    ("apt-source-conflict", SURE): [
+    (Cause.GPU_HARDWARE_FAULT, LIKELY): ["Unable to determine the device handle for"],
+    (Cause.GPU_HARDWARE_FAULT, VAGUE): ["RmInitAdapter failed", "rm_init_adapter failed"],
+    (Cause.APT_SOURCE_CONFLICT, SURE): [
         f"Conflicting values set for option {_WORD} regarding source {_WORD}<nvidia|cuda>",
         f"is configured multiple times in {_WORD} <and|> {_WORD}<nvidia|cuda>",
         f"file:{{/+}}var/<cuda|cudnn|nvidia|nv-tensorrt|nccl>{_WORD} {_NO_RELEASE}",
         f"compute/<cuda|machine-learning>/repos{_WORD} {_NO_RELEASE}",
     ],
-    ("apt-key-invalid", SURE): [
+    (Cause.APT_KEY_INVALID, SURE): [
         "NO_PUBKEY <A4B469963BF863CC|F60F4B3D7FA2AF80|97A5D4CB8793F200|05FBB6DA60DF8A40|DDCAE044F796ECB0>",
         f"GPG error: {_WORD}<nvidia|cuda|cudnn>",
         f"OpenPGP signature verification failed: {_WORD}<nvidia|cuda|cudnn>",
@@ -47,7 +48,7 @@ _PATTERNS = {
         "The public <CUDA|cudnn-local-repo>{[\\s\\S]{0,40}} GPG key does not appear to be installed",
         f"Public key for {_NVIDIA_PACKAGE} is not installed",
     ],
-    ("module-build-failed", SURE): [
+    (Cause.MODULE_BUILD_FAILED, SURE): [
         f"/var/lib/dkms/{_MODULE}/{{[\\d.]+}}/build/make.log",
         f"{_MODULE}{_BELOW}Bad return status for module build",
         f"{_MODULE}{_BELOW}Your kernel headers for kernel" + _NOT_WSL,
@@ -62,56 +63,56 @@ _PATTERNS = {
         "error occurred while performing the step: Building kernel modules",
         "Unable to find the kernel source tree for the currently running kernel",
     ],
-    ("dpkg-interrupted", SURE): ["dpkg was interrupted"],
-    ("apt-dependency-conflict", SURE): [
+    (Cause.DPKG_INTERRUPTED, SURE): ["dpkg was interrupted"],
+    (Cause.APT_DEPENDENCY_CONFLICT, SURE): [
         f"{_NVIDIA_PACKAGE} : <Depends|PreDepends|Conflicts|Breaks>:",
         f"which is also in package <lib|xserver-xorg-video-|>{_NVIDIA_PACKAGE}",
         f"<Depends|Conflicts|Breaks>: <lib|>{_NVIDIA_PACKAGE} {_WORD} {_WORD} but it is not <going|installable>",
         f"nothing provides {_NVIDIA_PACKAGE}",
         f"package {_NVIDIA_PACKAGE} <from|> {_WORD} is filtered out by modular filtering",
     ],
-    ("secure-boot-blocked", SURE): [
+    (Cause.SECURE_BOOT_BLOCKED, SURE): [
         f"{_MODULE}: Key was rejected by service",
         f"{_MODULE}: Required key not available",
         "Unable to load the kernel module nvidia.ko" + _BELOW + "key was rejected",
         "kernel module failed to load{[^.]{0,200}}secure boot",
     ],
-    ("secure-boot-blocked", LIKELY): [
+    (Cause.SECURE_BOOT_BLOCKED, LIKELY): [
         f"could not insert {_MODULE}: Operation not permitted",
         f"{_MODULE}{_BELOW}<unsigned module loading is restricted|Loading of unsigned module is rejected>",
         f"Loading of <unsigned module|module with unavailable key> is rejected{_BELOW}{_MODULE}",
         f"unsigned module loading is restricted{_BELOW}{_MODULE}",
     ],
-    ("nouveau-loaded", SURE): [
+    (Cause.NOUVEAU_LOADED, SURE): [
         "nouveau, rivafb, nvidiafb or rivatv",
         "is already bound to nouveau",
         "Nouveau kernel driver is currently in use",
     ],
-    ("nouveau-loaded", LIKELY): ["NVIDIA probe routine was not called for", "Kernel driver in use: nouveau"],
-    ("nouveau-loaded", VAGUE): [f"could not insert {_MODULE}: No such device"],
-    ("wrong-module-flavor", SURE): [
+    (Cause.NOUVEAU_LOADED, LIKELY): ["NVIDIA probe routine was not called for", "Kernel driver in use: nouveau"],
+    (Cause.NOUVEAU_LOADED, VAGUE): [f"could not insert {_MODULE}: No such device"],
+    (Cause.WRONG_MODULE_FLAVOR, SURE): [
         "is not supported by open{(?!\\w)}",
         "does not include the required GPU",
         "requires use of the NVIDIA open kernel modules",
         "Open nvidia.ko is only ready for use on Data Center GPUs",
     ],
-    ("wsl-driver-conflict", SURE): [
+    (Cause.WSL_DRIVER_CONFLICT, SURE): [
         "nvidia-container-cli: mount error: file creation failed{[\\s\\S]{0,300}}libnvidia-ml.so.1: file exists",
         f"microsoft-standard{_BELOW}<Module nvidia not found|NVIDIA-SMI has failed because>",
         "Module nvidia not found in directory /lib/modules/{[\\d.]+}-microsoft",
         f"nvidia{_BELOW}<Module build|Your kernel headers> for kernel {{[\\d.-]+}}-microsoft",
     ],
-    ("driver-library-mismatch", SURE): [
+    (Cause.DRIVER_LIBRARY_MISMATCH, SURE): [
         "API mismatch: <the client|the NVIDIA kernel module|this NVIDIA driver component>",
         "does not match DSO version",
         r"libcuda reported version is: {(\d+\.\d+)\.}" + _BELOW + r"kernel reported version is: {\s*(?!\1\.)\d}",
     ],
-    ("fabric-manager-missing", SURE): [
+    (Cause.FABRIC_MANAGER_MISSING, SURE): [
         "Failed to start {[\\s\\S]{0,40}} NVIDIA fabric manager",
         "fabric manager NVIDIA GPU driver interface version",
         "nvidia-fabricmanager.service: Failed with result",
     ],
-    ("container-runtime-missing", SURE): [
+    (Cause.CONTAINER_RUNTIME_MISSING, SURE): [
         "could not select device driver {[\\s\\S]{0,20}} with capabilities: [[{[^\\]]{0,40}}gpu",
         "<unknown or invalid runtime name:|Unknown runtime specified> nvidia",
         "unresolvable CDI devices nvidia.com",
@@ -120,7 +121,7 @@ _PATTERNS = {
         "failed to discover GPU vendor from CDI",
         "no runtime for nvidia is configured",
     ],
-    ("library-impostor", SURE): [
+    (Cause.LIBRARY_IMPOSTOR, SURE): [
         "lib<cu|nv>{[\\w]{0,30}}.so{[\\d.]{0,16}}: <invalid ELF header|file too short|wrong ELF class>",
         "libcuda.so{[\\d.]{0,16}}: undefined symbol: <cudnn|cublas|cusolver|cusparse|cufft|curand>",
         "libcudnn.so{[\\d.]{0,8}}: undefined symbol: cudnn<GetVersion|Create|GetProperty>{(?!\\w)}",
@@ -128,27 +129,30 @@ _PATTERNS = {
         "/stubs/libcuda.so{[\\d.]{0,4}}: undefined symbol",
         "always run with libnvidia-ml.so that is installed with your",
     ],
-    ("device-permission", SURE): [
+    (Cause.DEVICE_PERMISSION, SURE): [
         "/dev/nvidia{[\\w-]{0,12}}{[^\n]{0,30}}<Permission denied|Operation not permitted>",
         "NVIDIA-SMI has failed because you are not running as an administrator",
     ],
-    ("device-permission", LIKELY): ["Failed to initialize NVML: Unknown Error"],
-    ("devices-hidden", SURE): [
+    (Cause.DEVICE_PERMISSION, LIKELY): ["Failed to initialize NVML: Unknown Error"],
+    (Cause.DEVICES_HIDDEN, SURE): [
         r"CUDA_VISIBLE_DEVICES is set to <-1|an empty string>",
         r"""env: CUDA_VISIBLE_DEVICES{=\\?"(?:-1|nodevfiles|none)?\\?"}""",
         "this hides all GPUs from CUDA",
     ],
-    ("devices-hidden", VAGUE): ["No CUDA GPUs are available"],
-    ("cpu-only-build", SURE): [
+    (Cause.DEVICES_HIDDEN, VAGUE): ["No CUDA GPUs are available"],
+    (Cause.CPU_ONLY_BUILD, SURE): [
         "Torch not compiled with CUDA enabled",
         "a CUDA-enabled jaxlib is not installed",
         "PyTorch is not linked with support for cuda",
         "TensorFlow GPU support is not available on native Windows",
         "is_cuda_build{[,:=]} False",
     ],
-    ("cpu-only-build", LIKELY): ["Unknown backend: gpu requested", "Backend cuda is not in the list of known backends"],
-    ("cpu-only-build", VAGUE): ["No GPU/TPU found, falling back to CPU"],
-    ("driver-too-old", SURE): [
+    (Cause.CPU_ONLY_BUILD, LIKELY): [
+        "Unknown backend: gpu requested",
+        "Backend cuda is not in the list of known backends",
+    ],
+    (Cause.CPU_ONLY_BUILD, VAGUE): ["No GPU/TPU found, falling back to CPU"],
+    (Cause.DRIVER_TOO_OLD, SURE): [
         "NVIDIA driver on your system is too old",
         "unsatisfied condition: cuda",
         "Possibly insufficient driver version",
@@ -157,8 +161,8 @@ _PATTERNS = {
         "libcuda.so{[\\d.]{0,16}}: undefined symbol: cu{[a-mo-z]}",
         "undefined symbol: nvmlDevice",
     ],
-    ("driver-missing", SURE): ["kernel driver does not appear to be running on this host"],
-    ("driver-missing", LIKELY): [
+    (Cause.DRIVER_MISSING, SURE): ["kernel driver does not appear to be running on this host"],
+    (Cause.DRIVER_MISSING, LIKELY): [
         "couldn{\\W{0,3}}t communicate with the NVIDIA driver",
         "Found no NVIDIA driver on your system",
         "lib<cuda|nvidia-ml>.so.1: cannot open shared object file",
@@ -174,11 +178,11 @@ _PATTERNS = {
         "NVRM: No NVIDIA GPU found",
         "No visible GPU devices",
     ],
-    ("driver-missing", VAGUE): [
+    (Cause.DRIVER_MISSING, VAGUE): [
         "Could not find cuda drivers on your machine",
         "{(?m:^)\\W*}No devices were found",
     ],
-    ("cudnn-version-mismatch", SURE): [
+    (Cause.CUDNN_VERSION_MISMATCH, SURE): [
         "Loaded runtime CuDNN library",
         "cuDNN version incompatibility",
         "libcudnn_{[\\w.]{1,40}}: undefined symbol",
@@ -190,7 +194,7 @@ _PATTERNS = {
         "Could not locate cudnn{[\\w]{0,30}}{[\\s\\S]{0,60}}Error code 127",
         "Could not load symbol cudnn{\\w+}. Error code 127",
     ],
-    ("library-missing", SURE): [
+    (Cause.LIBRARY_MISSING, SURE): [
         f"lib{_TOOLKIT_FILE}: cannot open shared object file",
         "libcuda.so: cannot open shared object file",
         f"Could not load dynamic library {_CUDA}{{[\\d_]{{3,9}}}}.dll",
@@ -204,13 +208,13 @@ _PATTERNS = {
         f"t open CUDA library <lib|>{_CUDA}",
         "cannot find -l<cudart|cudnn|cublas|cuda>",
     ],
-    ("library-missing", LIKELY): [
+    (Cause.LIBRARY_MISSING, LIKELY): [
         "Cannot dlopen some GPU libraries",
         "Cannot dlopen all CUDA libraries",
         "Invalid handle. Cannot load symbol cu",
     ],
-    ("library-missing", VAGUE): ["DNN library <initialization failed|is not found>"],
-    ("gpu-unsupported", SURE): [
+    (Cause.LIBRARY_MISSING, VAGUE): ["DNN library <initialization failed|is not found>"],
+    (Cause.GPU_UNSUPPORTED, SURE): [
         "not built with CUDA kernel binaries compatible with compute capability",
         "is not compatible with the current PyTorch installation",
         "PyTorch no longer supports this GPU",
@@ -223,19 +227,19 @@ _PATTERNS = {
         "is not defined for option gpu-name",
     ],
     # TensorFlow's element-wise kernels, whose PTX the driver has refused just before.
-    ("gpu-unsupported", LIKELY): [f"cuLaunchKernel(function, gridX{_NEAR}failed with CUDA_ERROR_INVALID_HANDLE"],
-    ("libdevice-missing", SURE): [
+    (Cause.GPU_UNSUPPORTED, LIKELY): [f"cuLaunchKernel(function, gridX{_NEAR}failed with CUDA_ERROR_INVALID_HANDLE"],
+    (Cause.LIBDEVICE_MISSING, SURE): [
         "libdevice not found at",
         "Can{\\W{0,3}}t find libdevice directory",
         "libdevice is required by this HLO module but was not found",
     ],
-    ("ptxas-missing", SURE): [
+    (Cause.PTXAS_MISSING, SURE): [
         "No PTX compilation provider is available",
         "Couldn{\\W{0,3}}t find a suitable version of <ptxas|nvlink>",
         "Failed to launch ptxas",
         "Cannot find ptxas",
     ],
-    ("ptxas-missing", LIKELY): [
+    (Cause.PTXAS_MISSING, LIKELY): [
         "Can{\\W{0,3}}t find ptxas binary",
         "Couldn{\\W{0,3}}t invoke <ptxas|nvlink>",
         "Couldn{\\W{0,3}}t get ptxas</nvlink|> version",
@@ -243,7 +247,7 @@ _PATTERNS = {
         f"ptxas{_NEAR}Unsupported .version",
         "ptxas does not support CC",
     ],
-    ("gpu-memory-exhausted", SURE): [
+    (Cause.GPU_MEMORY_EXHAUSTED, SURE): [
         "CUDA <out of memory|error: out of memory>",
         "CUDA runtime implicit initialization on GPU:{\\d+} failed. Status: out of memory",
         "CUBLAS_STATUS_ALLOC_FAILED",
@@ -252,7 +256,7 @@ _PATTERNS = {
         "RESOURCE_EXHAUSTED: Out of memory while trying to allocate",
         "Dst tensor is not initialized",
     ],
-    ("gpu-memory-exhausted", VAGUE): [
+    (Cause.GPU_MEMORY_EXHAUSTED, VAGUE): [
         "No algorithm worked!",
         "Failed to get convolution algorithm",
         f"ResourceExhaustedError{_NEAR}failed to allocate memory",
@@ -261,7 +265,7 @@ _PATTERNS = {
         "Unable to find a valid cuDNN algorithm",
         "<GET|FIND> was unable to find an engine",
     ],
-    ("model-shape-mismatch", SURE): [
+    (Cause.MODEL_SHAPE_MISMATCH, SURE): [
         "input depth must be evenly divisible by filter depth",
         "Depth of input must be a multiple of depth of filter",
         "is not a multiple of input depth of filter",
@@ -272,8 +276,8 @@ _PATTERNS = {
         "expected input{\\[[\\d, ]+\\]} to have {\\d+} channels, but got",
         "feature dimension size divided by feature_group_count must equal",
     ],
-    ("model-shape-mismatch", VAGUE): ["No algorithm worked!"],
-    ("framework-import-failed", SURE): [
+    (Cause.MODEL_SHAPE_MISMATCH, VAGUE): ["No algorithm worked!"],
+    (Cause.FRAMEWORK_IMPORT_FAILED, SURE): [
         "compiled using NumPy 1.x cannot be run in",
         "Descriptors cannot be created directly",
     ],

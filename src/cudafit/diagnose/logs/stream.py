@@ -11,6 +11,7 @@ import zlib
 from typing import IO, Any, Dict, Iterable, Iterator, List, Optional, cast
 
 from ...model.findings import Fault, format_size
+from ...model.words import Cause
 from . import notebook
 
 BLOCK = 1 << 20
@@ -20,7 +21,7 @@ _HEAD = 4096
 _PACKED: Dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh[1-9]1AY": bz2.open}
 _SMALLEST_HOLE = b"\0" * 8
 _HOLE = re.compile(rb"(?:\0\0){4,1024}")
-_BINARY = Fault("bad-request", "This is a binary file, not a log.", "Give the text that the program printed.")
+_BINARY = Fault(Cause.BAD_REQUEST, "This is a binary file, not a log.", "Give the text that the program printed.")
 _CONTROL = bytes(set(range(1, 32)) - set(b"\a\b\t\n\v\f\r\x1b"))
 # A log in JSON may start with the key `metadata` too, so that alone makes no notebook.
 _NOTEBOOK = re.compile(
@@ -40,17 +41,21 @@ def _unpacked(file: IO[bytes], warnings: List[str]) -> Iterator[bytes]:
             total += len(block)
             if total > LARGEST:
                 raise Fault(
-                    "bad-request", f"The log is larger than {format_size(LARGEST)}.", "Give its end: tail -c 100M FILE."
+                    Cause.BAD_REQUEST,
+                    f"The log is larger than {format_size(LARGEST)}.",
+                    "Give its end: tail -c 100M FILE.",
                 )
             yield block
     except MemoryError:
         evidence = "Unpacking the file takes more memory than there is."
-        raise Fault("bad-request", evidence, "Unpack it on a larger machine, and give the log itself.") from None
+        raise Fault(Cause.BAD_REQUEST, evidence, "Unpack it on a larger machine, and give the log itself.") from None
     except (EOFError, OSError, zlib.error, lzma.LZMAError) as error:
         if opened is buffered:
             raise
         if not total:
-            raise Fault("bad-request", f"The compressed file is damaged: {error}.", "Give the log itself.") from None
+            raise Fault(
+                Cause.BAD_REQUEST, f"The compressed file is damaged: {error}.", "Give the log itself."
+            ) from None
         warnings.append(f"The compressed file is cut off or damaged, so only its first {total:,} bytes were read.")
 
 
@@ -113,5 +118,5 @@ def read(file: IO[bytes], warnings: List[str]) -> Iterator[bytes]:
         unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
         if unbroken > LONGEST_LINE:
             evidence = f"The input has a line longer than {format_size(LONGEST_LINE)}, so it is not a log."
-            raise Fault("bad-request", evidence, "Give the text that the program printed.")
+            raise Fault(Cause.BAD_REQUEST, evidence, "Give the text that the program printed.")
         yield block

@@ -1,21 +1,21 @@
 """The installed packages and apt's sources, read from their files."""
 
-import glob
-import os
 import re
 from typing import Dict, Iterator, List
 
 from ...model import architectures
 from ...model.findings import Fault
 from ...model.host import Package, Source
+from ...model.words import Cause
 from ...system import files
+from ...system.reader import disk
 
 STANZA_BREAK = r"\n\s*\n"
 _STATUS = re.compile(r"(\S+ ){3}\d{0,18}")  # with the size
 
 
 def paragraphs(text: str) -> Iterator[Dict[str, str]]:
-    """The paragraphs of a Debian control file, with the first line of each field."""
+    """Yield the paragraphs of a Debian control file, with the first line of each field."""
     for paragraph in re.split(STANZA_BREAK, text):
         fields = dict(re.findall(r"^([A-Za-z][\w-]*):[ \t]*(.*?)\s*$", paragraph, re.M))
         if fields:
@@ -33,7 +33,7 @@ def _name(fields: Dict[str, str]) -> str:
 
 
 def known(root: str = "") -> Dict[str, Package]:
-    """What dpkg has on record, with the packages of which only configuration is left."""
+    """Read what dpkg has on record, with the packages of which only configuration is left."""
     states = paragraphs(files.read(root + "/var/lib/apt/extended_states"))
     automatic = {_name(fields) for fields in states if fields.get("Auto-Installed") == "1" and "Package" in fields}
     packages = {}
@@ -43,7 +43,7 @@ def known(root: str = "") -> Dict[str, Package]:
             and _STATUS.fullmatch(fields.get("Status", "") + " " + fields.get("Installed-Size", "0"))
         ):
             evidence = f"/var/lib/dpkg/status is damaged at the package {fields.get('Package', '')[:80]!r}."
-            raise Fault("survey-failed", evidence, "Restore it from status-old beside it, or from /var/backups.")
+            raise Fault(Cause.SURVEY_FAILED, evidence, "Restore it from status-old beside it, or from /var/backups.")
         wish, _, state = fields["Status"].split()
         if state != "not-installed":
             packages[_name(fields)] = Package(
@@ -58,13 +58,10 @@ def known(root: str = "") -> Dict[str, Package]:
     return packages
 
 
-def present(packages: Dict[str, Package]) -> Dict[str, Package]:
-    return {name: package for name, package in packages.items() if package.state != "config-files"}
-
-
 def source_files(root: str = "") -> List[str]:
-    found = [path for ending in ("list", "sources") for path in glob.glob(f"{root}/etc/apt/sources.list.d/*.{ending}")]
-    return [path for path in [root + "/etc/apt/sources.list"] + sorted(found) if os.path.isfile(path)]
+    """List the files that apt reads its sources from."""
+    parts = [path for ending in ("list", "sources") for path in disk.glob(f"{root}/etc/apt/sources.list.d/*.{ending}")]
+    return [path for path in [root + "/etc/apt/sources.list"] + sorted(parts) if disk.isfile(path)]
 
 
 def _one_line_sources(path: str, text: str) -> Iterator[Source]:
@@ -84,9 +81,9 @@ def _stanza_sources(path: str, text: str) -> Iterator[Source]:
 
 
 def sources(root: str = "") -> List[Source]:
-    """The enabled apt sources, in either format."""
-    found: List[Source] = []
+    """List the enabled apt sources, in either format."""
+    enabled: List[Source] = []
     for path in source_files(root):
         read = _stanza_sources if path.endswith(".sources") else _one_line_sources
-        found += read(path[len(root) :], files.read(path))
-    return found
+        enabled += read(path[len(root) :], files.read(path))
+    return enabled

@@ -6,18 +6,22 @@ import tarfile
 from typing import Iterator, Tuple
 
 from ...model.findings import Fault
+from ...model.words import Cause
 from ...system import process
 
 
 def control(path: str) -> str:
+    """Read a package's control file."""
     answer = process.run(["dpkg-deb", "--field", path])
     if answer.status != 0:
-        raise Fault("bad-request", f"{path} cannot be read as a package: {answer.last_words()}", "Download it again.")
+        raise Fault(
+            Cause.BAD_REQUEST, f"{path} cannot be read as a package: {answer.last_words()}", "Download it again."
+        )
     return answer.out
 
 
 def members(path: str, largest: int = 1 << 20) -> Iterator[Tuple[str, bytes]]:
-    """Each small regular file's path and content. It streams, so a caller that stops early reads no further."""
+    """Yield each small regular file's path and content. It streams, so a caller that stops early reads no further."""
     command = ["dpkg-deb", "--fsys-tarfile", path]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=process.environment()

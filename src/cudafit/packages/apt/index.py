@@ -1,26 +1,27 @@
 """The package sources of a Debian or Ubuntu host."""
 
 import os
-from typing import Any, Dict, List, Optional, Sequence
+from typing import Dict, List, Optional, Sequence
 
-from ...model.codec import Json
 from ...model.findings import Fault
-from ...model.offers import Listed, Transaction
+from ...model.mirror import Wanting
+from ...model.offers import Keyring, Listed, LocalRepoFile, Origin, Pins, Transaction
 from ...model.request import Request
-from ...planning.index import Packages
+from ...model.words import Cause
+from ...planning.index import PackageIndex
 from ...system import files, paths
 from ...system.download import same_url
 from .. import mirror_layout
-from ..repository import Origin, list_line
 from ..session import Session
 from . import keyring, local_repo
 from . import sandbox as apt_sandbox
+from .pins import list_line
 
 _HOST_FIX = "Mend or disable that source, so that `apt-get update` passes."
 
 
-class AptIndex(Packages):
-    def __init__(self, session: Session, request: Request, origin: Origin, local: Optional[Json]) -> None:
+class AptIndex(PackageIndex):
+    def __init__(self, session: Session, request: Request, origin: Origin, local: Optional[LocalRepoFile]) -> None:
         """`local` describes the cudnn-local-repo file where the controller has it."""
         self.session, self.request, self.origin, self.local = session, request, origin, local
 
@@ -34,7 +35,7 @@ class AptIndex(Packages):
         def update() -> apt_sandbox.Sandbox:
             sandbox = self._bare_sandbox()
             self.session.before_reading(
-                "distro", lambda: {"origins": sandbox.origins, "urls": sandbox.index_urls(sandbox.host_lists)}
+                "distro", lambda: Wanting(sandbox.origins, sandbox.index_urls(sandbox.host_lists))
             )
             sandbox.reuse_host_lists()
             sandbox.update(sandbox.host_lists, mirror_layout.FIX if self.request.mirror_url else _HOST_FIX)
@@ -44,13 +45,13 @@ class AptIndex(Packages):
 
     def _before_nvidia(self) -> None:
         names = (keyring.FILE, "InRelease", "Packages")
-        self.session.before_reading("nvidia", lambda: {"urls": [f"{self.origin.url}/{name}" for name in names]})
+        self.session.before_reading("nvidia", lambda: Wanting(urls=[f"{self.origin.url}/{name}" for name in names]))
 
-    def _fetch_keyring(self) -> keyring.Keyring:
+    def _fetch_keyring(self) -> keyring.Fetched:
         origin = self.origin
         return keyring.fetch(origin.url, origin.sha256, origin.fingerprint, self.session.directory())
 
-    def _keyring(self) -> keyring.Keyring:
+    def _keyring(self) -> keyring.Fetched:
         self._before_nvidia()
         return self.session.once("keyring", self._fetch_keyring)
 
@@ -71,7 +72,7 @@ class AptIndex(Packages):
         def update() -> Dict[str, str]:
             directory = self.session.directory() + "/local"
             os.mkdir(directory)
-            files.write(directory + "/Packages", self.local_repo()["index"])
+            files.write(directory + "/Packages", self.local_repo().index_)
             # Only for the simulation. The real install verifies the repository with its own keyring.
             lists = {"local.list": f"deb [trusted=yes] copy:{directory} /\n"}
             self._sandbox().update(lists, "Download the cudnn-local-repo file again.")
@@ -92,24 +93,28 @@ class AptIndex(Packages):
 
         return self.session.once(source, read)
 
-    def debs(self, source: str) -> List[Listed]:
+    def listed(self, source: str) -> List[Listed]:
         return [Listed(fields["Package"], fields["Version"]) for fields in self._entries(source)]
 
-    def keyring(self) -> Json:
-        found = self._keyring()
-        listed = [found.sha256] if self.origin.sha256 else [fields.get("SHA256") for fields in self._entries("nvidia")]
-        if found.sha256 not in listed:
-            found = self._fetch_keyring()  # a mirror may have been in the middle of replacing it
-        if found.sha256 not in listed:
-            raise Fault("checksum-mismatch", f"The repository's signed index does not list {found.url}.", keyring.FIX)
-        return {"url": found.url, "sha256": found.sha256, "size": found.size}
+    def keyring(self) -> Keyring:
+        fetched = self._keyring()
+        listed = (
+            [fetched.sha256] if self.origin.sha256 else [fields.get("SHA256") for fields in self._entries("nvidia")]
+        )
+        if fetched.sha256 not in listed:
+            fetched = self._fetch_keyring()  # a mirror may have been in the middle of replacing it
+        if fetched.sha256 not in listed:
+            raise Fault(
+                Cause.CHECKSUM_MISMATCH, f"The repository's signed index does not list {fetched.url}.", keyring.FIX
+            )
+        return Keyring(fetched.url, fetched.sha256, fetched.size)
 
-    def local_repo(self) -> Json:
+    def local_repo(self) -> LocalRepoFile:
         self.local = self.local or local_repo.read(self.request.cudnn_local_repo)
         return self.local
 
-    def simulate(self, specs: Sequence[str], pins: Any, sources: Sequence[str]) -> Transaction:
+    def simulate(self, specs: Sequence[str], pins: Pins, sources: Sequence[str]) -> Transaction:
         lists = dict(self._sandbox().host_lists)
         lists.update(self._nvidia_lists() if "nvidia" in sources else {})
         lists.update(self._local_lists() if "local" in sources else {})
-        return self._sandbox().simulate(lists, specs, pins)
+        return self._sandbox().simulate(lists, specs, pins.text)

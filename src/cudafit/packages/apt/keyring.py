@@ -8,6 +8,7 @@ import os
 from typing import NamedTuple
 
 from ...model.findings import Fault
+from ...model.words import Cause
 from ...system import download, openpgp, paths
 from . import deb
 
@@ -18,19 +19,20 @@ FIX = (
 )
 
 
-class Keyring(NamedTuple):
+class Fetched(NamedTuple):
     url: str
     sha256: str
     size: int
     keys: bytes
 
 
-def fetch(repository: str, sha256: str, fingerprint: str, scratch: str) -> Keyring:
+def fetch(repository: str, sha256: str, fingerprint: str, scratch: str) -> Fetched:
+    """Download cuda-keyring, and take out the keys that the checksum or the fingerprint vouches for."""
     url = f"{repository}/{FILE}"
     with open(f"{scratch}/{FILE}", "w+b") as file:
         actual = download.save(url, "cudafit_repo_url", file, sha256, FIX)
     keys = dict(deb.members(file.name)).get(paths.NVIDIA_KEYRING, b"")
     keys = openpgp.keys(keys).get(fingerprint, b"") if fingerprint else keys
     if not keys:
-        raise Fault("apt-key-invalid", f"{url} does not hold the key {fingerprint or paths.NVIDIA_KEYRING}.", FIX)
-    return Keyring(url, actual, os.path.getsize(file.name), keys)
+        raise Fault(Cause.APT_KEY_INVALID, f"{url} does not hold the key {fingerprint or paths.NVIDIA_KEYRING}.", FIX)
+    return Fetched(url, actual, os.path.getsize(file.name), keys)

@@ -11,6 +11,7 @@ from ...model import architectures
 from ...model.findings import Fault, Unreachable
 from ...model.offers import Change, Transaction
 from ...model.request import Request
+from ...model.words import Cause
 from ...system import download, failures, files, network, paths, process
 from .. import mirror_layout
 from . import database as apt_database
@@ -50,6 +51,7 @@ _SNAPSHOT = 'Acquire::Check-Valid-Until "false";\nAcquire::By-Hash "no";\nAcquir
 
 
 def network_settings(proxy: str, authorities: str) -> str:
+    """Write a proxy and a file of authorities as apt's settings."""
     settings = {"http::Proxy": proxy, "https::Proxy": proxy, "https::CaInfo": authorities}
     return "".join(f'Acquire::{name} "{value}";\n' for name, value in settings.items() if value)
 
@@ -62,10 +64,12 @@ def _packages_alone() -> str:
     return "".join(f'{target}::DefaultEnabled "false";\n' for target in targets if not target.endswith("deb::Packages"))
 
 
-def _errors(result: process.Result) -> str:
+def _errors(result: process.Finished) -> str:
     lines = (result.out + result.err).splitlines()
-    told = [line for line in lines if re.match(r"E: |W: (Failed|GPG|OpenPGP)| .*(Depends|Conflicts|Breaks):", line)]
-    return " ".join(" ".join(sorted(set(told), key=told.index)[:4]).split())
+    complaints = [
+        line for line in lines if re.match(r"E: |W: (Failed|GPG|OpenPGP)| .*(Depends|Conflicts|Breaks):", line)
+    ]
+    return " ".join(" ".join(sorted(set(complaints), key=complaints.index)[:4]).split())
 
 
 class Sandbox:
@@ -85,7 +89,7 @@ class Sandbox:
             self.origins.update(origins)
         for name in ("lists/partial", "cache/archives/partial", "sources", "preferences"):
             os.makedirs(f"{directory}/{name}", exist_ok=True)
-        self.sources_settings = _SOURCES.format(directory) + _SNAPSHOT * bool(self.mirror) + _packages_alone()
+        self.sources_settings = _SOURCES.format(directory) + (_SNAPSHOT if self.mirror else "") + _packages_alone()
         proxy = os.environ.get("https_proxy", "") if request.proxy else ""
         settings = self.sources_settings + _CONFIGURATION.format(directory, request.network_timeout)
         settings += network_settings(proxy, network.bundle() if request.ca_file else "")
@@ -94,7 +98,7 @@ class Sandbox:
             if path != paths.PINS:
                 files.write(f"{directory}/preferences/{os.path.basename(path)}", files.read(path))
 
-    def _run(self, lists: Dict[str, str], program: str, *arguments: str) -> process.Result:
+    def _run(self, lists: Dict[str, str], program: str, *arguments: str) -> process.Finished:
         if lists != self.lists:  # apt rebuilds its cache whenever one of them is new
             for path in glob.glob(self.directory + "/sources/*"):
                 os.unlink(path)
@@ -110,7 +114,7 @@ class Sandbox:
                 shutil.copy2(path, self.directory + "/lists")
 
     def index_urls(self, lists: Dict[str, str]) -> List[str]:
-        """What an update would ask for, less the endings of compressed files."""
+        """List what an update would ask for, less the endings of compressed files."""
         listed = re.findall(r"^'(http\S+)'", self._run(lists, "apt-get", "update", "--print-uris").out, re.M)
         return sorted({re.sub(r"\.(xz|bz2|lzma|gz|lz4|zst)$", "", url) for url in listed})
 
@@ -132,20 +136,22 @@ class Sandbox:
             time.sleep(attempt % download.ATTEMPTS)
         if "Conflicting values" in errors:
             raise Fault(
-                "apt-source-conflict", f"apt's sources disagree: {errors}", "Remove the older of the two entries."
+                Cause.APT_SOURCE_CONFLICT, f"apt's sources disagree: {errors}", "Remove the older of the two entries."
             )
         if errors and shutil.disk_usage("/tmp").free < 1 << 20:  # which apt reports as a bad signature
-            raise Fault("disk-full", "/tmp is full, and apt needs it to check signatures.", "Free some space there.")
+            raise Fault(
+                Cause.DISK_FULL, "/tmp is full, and apt needs it to check signatures.", "Free some space there."
+            )
         if _SIGNATURE.search(errors):
-            raise Fault("apt-key-invalid", f"apt does not trust a source: {errors}", fix)
+            raise Fault(Cause.APT_KEY_INVALID, f"apt does not trust a source: {errors}", fix)
         known = failures.of_surroundings(f"apt cannot read a source: {errors}", result.out + result.err)
-        if known and known.cause != "source-unreachable":
+        if known and known.cause != Cause.SOURCE_UNREACHABLE:
             raise known
         if errors or result.status != 0:
             raise Unreachable(f"apt cannot read a source: {errors or result.last_words()}", fix)
 
     def entries(self, lists: Dict[str, str]) -> Iterator[Tuple[str, Dict[str, str]]]:
-        """The address of the source, and the fields, of each GPU or kernel package."""
+        """Yield the address of the source, and the fields, of each GPU or kernel package."""
         targets = self._run(
             lists, "apt-get", "indextargets", "--format", "$(REPO_URI) $(FILENAME)", "Identifier: Packages"
         )
@@ -161,7 +167,7 @@ class Sandbox:
         result = self._run(lists, "apt-get", "--simulate", "install", *specs)
         if result.status != 0:
             raise Fault(
-                "apt-dependency-conflict",
+                Cause.APT_DEPENDENCY_CONFLICT,
                 f"apt cannot install {' '.join(specs)}: {_errors(result) or result.last_words()}",
                 "Resolve that conflict, or choose another source.",
             )
@@ -179,17 +185,18 @@ class Sandbox:
 
 
 def removals(simulation: str) -> List[str]:
+    """List the packages that a simulation of apt's would remove."""
     return re.findall(r"^(?:Remv|Purg) (\S+)", simulation, re.M)
 
 
 def simulate_purge(names: Sequence[str]) -> List[str]:
-    """What the host's own apt would remove along with these packages."""
+    """List what the host's own apt would remove along with these packages."""
     # Even a simulation writes these. They are left empty, not set to /dev/null, whose mode apt would change.
     unwritten = [f"-oDir::{name}=" for name in ("Cache::pkgcache", "Cache::srcpkgcache", "Log::Planner")]
     result = process.run(["apt-get", "--simulate", *unwritten, "purge", *names], timeout=300)
     if result.status != 0:
         raise Fault(
-            "apt-dependency-conflict",
+            Cause.APT_DEPENDENCY_CONFLICT,
             f"apt cannot remove cudafit's packages: {_errors(result) or result.last_words()}",
             "Mend apt's state, then run again.",
             "sudo apt-get --fix-broken install",

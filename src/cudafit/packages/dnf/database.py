@@ -2,7 +2,6 @@
 
 import configparser
 import contextlib
-import glob
 import os
 import re
 import shutil
@@ -12,7 +11,9 @@ from typing import Dict, List, Set
 from ...model import architectures
 from ...model.findings import Fault
 from ...model.host import Package, Source
+from ...model.words import Cause
 from ...system import files, os_release, paths, process
+from ...system.reader import disk
 
 REPOSITORIES = "/etc/yum.repos.d"
 # Those of which several versions are installed at once. They go by the name that selects one.
@@ -24,6 +25,7 @@ _HISTORY = """SELECT name, reason IN (1, 4) FROM trans_item JOIN rpm USING (item
 
 
 def key_of(name: str, version: str, architecture: str) -> str:
+    """Name a package as the survey does: with its version if several are installed at once."""
     if name == "gpg-pubkey":
         return f"{name}-{version.rpartition(':')[2].partition('-')[0]}"
     if _SIDE_BY_SIDE.fullmatch(name):
@@ -32,8 +34,8 @@ def key_of(name: str, version: str, architecture: str) -> str:
 
 
 def _automatic() -> Set[str]:
-    history = glob.glob("/var/lib/dnf/history.sqlite*")
-    if not history or not os.access(history[0], os.R_OK):
+    history = disk.glob("/var/lib/dnf/history.sqlite*")
+    if not history or not disk.access(history[0], os.R_OK):
         return set()
     import sqlite3  # which dnf needs too, and a Python of another system may lack
 
@@ -47,7 +49,7 @@ def _automatic() -> Set[str]:
 
 
 def their_locks(text: str) -> List[str]:
-    """The entries of a versionlock list, less cudafit's."""
+    """List the entries of a versionlock list, less cudafit's."""
     lines = (line.strip() for line in files.without_block(text).splitlines())
     return [line for line in lines if line and not line.startswith("#")]
 
@@ -66,16 +68,18 @@ def _alternatives(requirement: str) -> List[str]:
 
 
 def known() -> Dict[str, Package]:
+    """Ask rpm for the installed packages."""
+    disk.rests_on("/var/lib/rpm/rpmdb.sqlite", "/var/lib/rpm/Packages")
     answer = process.run(["rpm", "--query", "--all", "--nosignature", "--nodigest", "--queryformat", _FIELDS], 120)
     if answer.status not in (0, 127):  # an image may have been stripped of rpm
         evidence = f"rpm cannot list the packages of {os_release.name()}: {answer.last_words() or 'it hangs'}"
-        raise Fault("survey-failed", evidence, "Mend its database.", "sudo rpm --rebuilddb")
+        raise Fault(Cause.SURVEY_FAILED, evidence, "Mend its database.", "sudo rpm --rebuilddb")
     automatic = _automatic()
     locked = {re.sub(r"^\d+:", "", line).rsplit("-", 2)[0] for line in their_locks(files.read(paths.LOCKS))}
-    found = {}
+    packages = {}
     for name, version, architecture, size, needs, provides in (line.split("\t") for line in answer.out.splitlines()):
         version = re.sub("^0:", "", version)
-        found[key_of(name, version, architecture)] = Package(
+        packages[key_of(name, version, architecture)] = Package(
             version,
             name in automatic or name == "gpg-pubkey",
             name in locked,
@@ -83,10 +87,11 @@ def known() -> Dict[str, Package]:
             provides=list(filter(None, provides.split(","))),
             disk=int(size),
         )
-    return found
+    return packages
 
 
 def sections(text: str) -> configparser.RawConfigParser:
+    """Parse a repository file."""
     parser = configparser.RawConfigParser(strict=False)
     with contextlib.suppress(configparser.Error):  # dnf skips such a file too
         parser.read_string(text.lstrip("\ufeff"))
@@ -94,11 +99,12 @@ def sections(text: str) -> configparser.RawConfigParser:
 
 
 def repository_files() -> Dict[str, str]:
-    return {path: files.read(path) for path in sorted(glob.glob(REPOSITORIES + "/*.repo"))}
+    """Read each repository file, by its path."""
+    return {path: files.read(path) for path in sorted(disk.glob(REPOSITORIES + "/*.repo"))}
 
 
 def sources() -> List[Source]:
-    """The addresses of the enabled repositories."""
+    """List the addresses of the enabled repositories."""
     major = os_release.name().partition(":")[2].partition(".")[0]
     return [
         Source(path, url.replace("$basearch", architectures.own()).replace("$releasever", major))

@@ -58,6 +58,7 @@ def _lock(dnf: Any, base: Any, locks: List[str]) -> None:
 
 
 def answer(dnf: Any, question: str, scratch: str, repositories: List[str], **given: Any) -> Any:
+    """Answer one question with the real dnf."""
     base = _base(dnf, scratch, repositories)
     if question == "repositories":
         return {

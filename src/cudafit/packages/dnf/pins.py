@@ -1,13 +1,15 @@
 """NVIDIA's rpm repository, and the stream and locks that keep `dnf upgrade` from undoing the plan."""
 
-from typing import Dict, List
+from typing import List
 
 from ...model import versions
-from ...model.codec import Json
 from ...model.host import Host
+from ...model.ledger import Ledger
+from ...model.matrix import Matrix
+from ...model.offers import Origin, Pins
 from ...system import paths
-from ..kinds import CUDNN_PACKAGE, DRIVER_PACKAGE
-from ..repository import Origin, is_used
+from .. import repository
+from ..kinds import DRIVER_PACKAGE
 
 ID = "cudafit-nvidia"
 LOCK_PLUGIN = "python3-dnf-plugin-versionlock"
@@ -20,41 +22,35 @@ _DRIVER = (
 )
 
 
-def _has_driver(ledger: Json) -> bool:
-    return bool(ledger["driver"] and ledger["driver"]["source"] == "nvidia" and ledger["driver"]["pins"])
-
-
 def repository_text(url: str, with_driver: bool) -> str:
+    """Write NVIDIA's repository file. Without the driver, it excludes what could replace one from elsewhere."""
     lines = [f"[{ID}]", "name=NVIDIA CUDA, added by cudafit", f"baseurl={url}", "enabled=1", "gpgcheck=1"]
     lines += [f"gpgkey=file://{paths.RPM_KEY}", *([] if with_driver else [f"excludepkgs={_DRIVER}"])]
     return "\n".join(lines) + "\n"
 
 
 def stream_text(stream: str) -> str:
-    """What `dnf module enable` writes. As a file, it can be put back as it was."""
+    """Return what `dnf module enable` writes. As a file, it can be put back as it was."""
     return f"[nvidia-driver]\nname=nvidia-driver\nstream={stream}\nprofiles=\nstate=enabled\n"
 
 
-def _locks(ledger: Json, host: Host, source: Origin, guard: bool) -> List[str]:
-    added = source.managed and bool(ledger["repository"] or is_used(ledger))
-    held: Dict[str, str] = {
-        name: package.version for name, package in host.packages.items() if added and CUDNN_PACKAGE.fullmatch(name)
-    }
-    for stack in ledger["stacks"]:
-        held.update(stack["cudnn"]["packages"])
-    held.update(ledger["driver"]["pins"] if ledger["driver"] else {})
-    if guard and "dnf-automatic" in host.packages and not host.vendor and not ledger["driver"]:
+def _locks(ledger: Ledger, host: Host, origin: Origin, guard: bool) -> List[str]:
+    held = repository.held_cudnn(ledger, host, origin)
+    if ledger.driver:
+        held.update(ledger.driver.pins)
+    elif guard and "dnf-automatic" in host.packages and not host.vendor:
         # It would replace the admin's driver while that is loaded.
         parts = {name: package.version for name, package in host.packages.items() if DRIVER_PACKAGE.match(name)}
         held.update({name: at for name, at in parts.items() if versions.upstream(at) == host.driver.installed})
-    held.update(ledger["fabric"]["packages"] if ledger["fabric"] else {})
-    return [f"{name}-{'0:' * (':' not in version)}{version}.*" for name, version in sorted(held.items())]
+    if ledger.fabric:
+        held.update(ledger.fabric.packages)
+    return [f"{name}-{version if ':' in version else '0:' + version}.*" for name, version in sorted(held.items())]
 
 
-def pins(ledger: Json, host: Host, source: Origin, matrix: Json, guard: bool) -> Json:
-    """The text of our `repository`, the `stream` of the driver's module, and the `locks`."""
-    driver, stream = ledger["driver"], ""
-    if _has_driver(ledger) and matrix["systems"][host.system].get("streams"):
-        stream = f"{versions.major(driver['version'])}-{'open' if driver['module'] == 'open' else 'dkms'}"
-    text = repository_text(source.url, _has_driver(ledger))
-    return {"repository": text, "stream": stream, "locks": _locks(ledger, host, source, guard)}
+def pins(ledger: Ledger, host: Host, origin: Origin, matrix: Matrix, guard: bool) -> Pins:
+    """Work out our repository file, the driver's stream and the locks. With `guard`, the admin's driver is locked."""
+    driver, stream = ledger.driver, ""
+    is_nvidias = bool(driver and driver.source == "nvidia" and driver.pins)
+    if driver and is_nvidias and matrix.systems[host.system].streams:
+        stream = f"{versions.major(driver.version)}-{'open' if driver.module == 'open' else 'dkms'}"
+    return Pins(repository_text(origin.url, is_nvidias), stream, _locks(ledger, host, origin, guard))

@@ -10,12 +10,13 @@ import shutil
 from typing import Callable, List
 
 from ... import frameworks
-from ...model.codec import Json
 from ...model.findings import Fault
 from ...model.request import Request
+from ...model.words import Status
 from ...survey import host as survey
 from ...system import files
-from . import installing, probing, raw, record
+from . import installing, probing, record
+from .record import Check
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -32,20 +33,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _show(checks: List[Json]) -> None:
+def _show(checks: List[Check]) -> None:
     for check in checks:
-        if check.get("skipped"):
-            print(f"skipped: {check['name']}, because {check['skipped']}")
-        elif check["passed"]:
-            print("passed:", check["name"])
+        if check.skipped:
+            print(f"skipped: {check.name}, because {check.skipped}")
+        elif check.passed:
+            print("passed:", check.name)
         else:
-            print(f"FAILED ({check['result']['status']}):", check["name"])
-    if any(check["result"]["status"] == "reboot-needed" for check in checks):
+            print(f"FAILED ({check.result.status}):", check.name)
+    if any(check.result.status == Status.REBOOT_NEEDED for check in checks):
         print("The driver loads at the next boot. Reboot, and run this again.")
 
 
 def main(installed_python: Callable[[], str]) -> int:
-    """`installed_python` returns an interpreter that has cudafit and Ansible."""
+    """Run scripts/accept. `installed_python` returns an interpreter that has cudafit and Ansible."""
     parser = _parser()
     options = parser.parse_args()
     if not (options.probe or options.yes):
@@ -61,8 +62,8 @@ def main(installed_python: Callable[[], str]) -> int:
         host = survey.machine(Request())
     except Fault as fault:
         parser.error(str(fault))
-    made = record.make("probe" if options.probe else "acceptance", host, checks, raw.answers(), dict(os.environ))
+    made = record.make("probe" if options.probe else "acceptance", host, checks, dict(os.environ))
     files.write_json(options.record, made)
     _show(checks)
     print(f"Wrote {options.record}, with names and secrets removed. Read it before you share it.")
-    return int(not made["passed"])
+    return int(not made.passed)

@@ -8,6 +8,7 @@ LEFT_FREE = 768 << 20
 
 
 def main() -> None:
+    """Take a GPU's memory, and keep it until standard input closes."""
     cuda = ctypes.CDLL("libcuda.so.1")
     device, context, memory = ctypes.c_int(), ctypes.c_void_p(), ctypes.c_uint64()
     free, total = ctypes.c_size_t(), ctypes.c_size_t()

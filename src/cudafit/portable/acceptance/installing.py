@@ -6,34 +6,34 @@ import sys
 from typing import Iterator, Sequence
 
 from ... import frameworks
-from ...model.codec import Json
+from ...model import codec
+from ...model.report import Result
+from ...model.words import Status
 from . import probing
-from .record import check
+from .record import Check
 
 _MAIN = "import sys; from cudafit.controller.cli.main import main; sys.exit(main())"
 
 
-def checks(python: str, requirements: Sequence[str], settings: Sequence[str]) -> Iterator[Json]:
-    """Stops early where the driver waits for a reboot, after which it is to be run again. `python` has cudafit."""
+def checks(python: str, requirements: Sequence[str], settings: Sequence[str]) -> Iterator[Check]:
+    """Install, probe and uninstall with a `python` that has cudafit. It stops where the driver waits for a reboot."""
 
-    def cudafit(*arguments: str) -> Json:
+    def cudafit(*arguments: str) -> Result:
         print("cudafit", *arguments, file=sys.stderr, flush=True)
         options = [word for setting in settings for word in ("-e", setting)]
         command = [python, "-c", _MAIN, *arguments, *options, "--yes", "--json"]
         printed = subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout
         document = json.loads(printed or '{"error": "it crashed"}')
-        return {"status": "refused", "findings": [], **document}
+        return codec.load(Result, {"status": "refused", "findings": [], **document})
 
     first = cudafit("install", *requirements)
-    yield check("the install is proven on every GPU", first["status"] == "ready", first)
-    if first["status"] in ("reboot-needed", "refused"):
+    yield Check("the install is proven on every GPU", first.status == Status.READY, first)
+    if first.status in (Status.REBOOT_NEEDED, Status.REFUSED):
         return
     second = cudafit("install", *requirements)
-    yield check(
-        "a second run changes nothing", second.get("steps") == [] and second["status"] == first["status"], second
-    )
-    for stack in first["stacks"]:
-        if stack["python"]:
-            yield from probing.checks(stack["python"], [frameworks.of(stack["framework"]).name], may_fill_memory=True)
+    yield Check("a second run changes nothing", second.steps == [] and second.status == first.status, second)
+    for stack in first.stacks or []:
+        if stack.python:
+            yield from probing.checks(stack.python, [frameworks.of(stack.framework).name], may_fill_memory=True)
     gone = cudafit("uninstall")
-    yield check("the uninstall finishes", gone["status"] == "absent", gone)
+    yield Check("the uninstall finishes", gone.status == Status.ABSENT, gone)

@@ -5,20 +5,21 @@ import os
 import pwd
 import sys
 import time
-from typing import Iterator, Sequence
+from typing import Iterator, Optional, Sequence
 
 from ... import frameworks
 from ...diagnose import computations
 from ...doctor import examine
-from ...model.codec import Json
 from ...model.findings import Fault
 from ...model.host import Environment
+from ...model.report import Result
 from ...model.request import Request
+from ...model.words import Cause, Status
 from ...probe import runner
 from ...survey import accounts, environments
 from ...system import files
 from . import memory, proving, wrong_channels
-from .record import check, skipped
+from .record import Check, skipped
 
 # Written by scripts/update-docs, since reading matrix.yml takes PyYAML.
 MATRIX = os.path.join(os.path.dirname(__file__), "matrix.json")
@@ -29,7 +30,7 @@ class Bench:
     """One environment's trials, which share a limit on their time."""
 
     def __init__(self, python: str) -> None:
-        self.python, self.matrix = python, files.read_json(MATRIX)
+        self.python, self.matrix = python, frameworks.matrix_of(files.read_json(MATRIX))
         self.user = pwd.getpwuid(os.geteuid()).pw_name
         self.deadline = time.time() + _SECONDS_FOR_PROBES
 
@@ -41,21 +42,23 @@ class Bench:
         return examine.examine(self.request(), self.matrix, {**os.environ, **variables}, quick, framework)
 
 
-def _first_cause(result: Json) -> str:
-    return str(result["findings"][0]["cause"]) if result["findings"] else ""
+def _first_cause(result: Result) -> Optional[Cause]:
+    return result.findings[0].cause if result.findings else None
 
 
-def _wrong_channels(bench: Bench, environment: Environment) -> Json:
+def _wrong_channels(bench: Bench, environment: Environment) -> Check:
     framework, seconds = frameworks.ALL[environment.framework], bench.request().probe_timeout
     trial = inspect.getsource(wrong_channels)
-    run = runner.start(framework, environment.python, {}, bench.user, dict(os.environ), seconds, other_main=trial)
+    run = runner.start(
+        framework, environment.python, runner.Trial(), bench.user, dict(os.environ), seconds, other_main=trial
+    )
     findings = list(computations.findings(run))
-    result = {"status": "broken" if findings else "unproven", "findings": findings}
-    is_named = _first_cause(result) == "model-shape-mismatch" and bool(findings[0]["gpu"])
-    return check(f"a wrong number of channels in {framework.name} is blamed on the model", is_named, result, [run])
+    result = Result(Status.BROKEN if findings else Status.UNPROVEN, findings)
+    is_named = _first_cause(result) == Cause.MODEL_SHAPE_MISMATCH and bool(findings[0].gpu)
+    return Check(f"a wrong number of channels in {framework.name} is blamed on the model", is_named, result, [run])
 
 
-def _held_memory(bench: Bench, framework: str, may_fill: bool) -> Json:
+def _held_memory(bench: Bench, framework: str, may_fill: bool) -> Check:
     name = "the doctor sees memory that another process holds"
     obstacle = memory.obstacle() if may_fill else "it fills a GPU's memory, which needs --yes"
     if obstacle:
@@ -64,30 +67,32 @@ def _held_memory(bench: Bench, framework: str, may_fill: bool) -> Json:
         if not is_held:
             return skipped(name, "the driver gave out no memory")
         result, runs = bench.doctor(framework)
-    return check(name, _first_cause(result) == "gpu-memory-exhausted", result, runs)
+    return Check(name, _first_cause(result) == Cause.GPU_MEMORY_EXHAUSTED, result, runs)
 
 
-def _of_framework(bench: Bench, environment: Environment) -> Iterator[Json]:
+def _of_framework(bench: Bench, environment: Environment) -> Iterator[Check]:
     name = environment.framework
     print(f"Probing {name} {environment.version}.", file=sys.stderr, flush=True)
     result, runs = bench.doctor(name)
-    yield check(f"the doctor proves {name}", result["status"] == "ready", result, runs)
+    yield Check(f"the doctor proves {name}", result.status == Status.READY, result, runs)
     yield proving.proof(bench.request(), environment, bench.matrix)
     result, runs = bench.doctor(name, quick=True, CUDA_VISIBLE_DEVICES="-1")
-    yield check(f"the doctor sees the GPU hidden from {name}", _first_cause(result) == "devices-hidden", result, runs)
+    yield Check(
+        f"the doctor sees the GPU hidden from {name}", _first_cause(result) == Cause.DEVICES_HIDDEN, result, runs
+    )
     yield _wrong_channels(bench, environment)
 
 
-def checks(python: str, names: Sequence[str], may_fill_memory: bool) -> Iterator[Json]:
+def checks(python: str, names: Sequence[str], may_fill_memory: bool) -> Iterator[Check]:
     """Try each of the named frameworks that an environment has."""
     bench = Bench(python)
-    found = [environments.find(python, accounts.survey(bench.user), name)[1] for name in names]
-    present = [environment for environment in found if environment]
+    of_each = [environments.find(python, accounts.survey(bench.user), name)[1] for name in names]
+    present = [environment for environment in of_each if environment]
     if not present:
-        raise Fault("bad-request", f"{python} has none of {', '.join(names)}.", "Name an environment that has one.")
+        raise Fault(Cause.BAD_REQUEST, f"{python} has none of {', '.join(names)}.", "Name an environment that has one.")
     if bench.user == "root" and present[0].exposure:
         evidence = f"Root runs nothing that a user can write, and {present[0].exposure}."
-        raise Fault("bad-request", evidence, f"Run this as {present[0].owner}.")
+        raise Fault(Cause.BAD_REQUEST, evidence, f"Run this as {present[0].owner}.")
     for environment in present:
         yield from _of_framework(bench, environment)
     yield _held_memory(bench, present[0].framework, may_fill_memory)

@@ -7,23 +7,35 @@ from ... import frameworks
 from ...apply import links
 from ...diagnose import verdict
 from ...fit import systems
-from ...model.codec import Json
 from ...model.findings import Fault
 from ...model.host import Environment
+from ...model.ledger import empty_ledger
+from ...model.matrix import Matrix
+from ...model.offers import Origin
+from ...model.report import Result
 from ...model.request import Request
-from ...packages import repository
+from ...model.stack import Stack
+from ...model.words import Status
 from ...packages.session import Session
-from ...plan import planner
-from ...planning.draft import Draft
+from ...plan import document, planner
 from ...probe import runner
 from ...sources.live_index import LiveIndex
-from ...state import ledger_store
-from ...steps import framework
-from ...survey import host as survey
-from .record import check, skipped
+from ...steps import stack_record
+from ...survey import accounts, surroundings
+from ...survey import host as machine
+from .record import Check, skipped
 
 
-def proof(request: Request, environment: Environment, matrix: Json) -> Json:
+def _stack_for(request: Request, environment: Environment, matrix: Matrix) -> Stack:
+    ledger = empty_ledger()
+    survey = surroundings.survey(request._replace(frameworks=[environment.framework]), ledger)
+    survey = survey._replace(host=systems.with_base_system(request, survey.host, matrix))
+    (wanted,) = document.checked_outline(request, survey.host, {environment.python: environment}, ledger, matrix).stacks
+    index = LiveIndex(Session(), request, survey.host, Origin(), None)  # which describing a stack asks nothing
+    return stack_record.describe(planner.new_draft(request, survey, ledger, matrix, index), wanted, None)
+
+
+def proof(request: Request, environment: Environment, matrix: Matrix) -> Check:
     """Fit a stack to the environment in a temporary directory, and prove it from the account's login shell."""
     name = f"the proof of an install passes for {environment.framework}"
     if not frameworks.ALL[environment.framework].bundled:
@@ -31,18 +43,11 @@ def proof(request: Request, environment: Environment, matrix: Json) -> Json:
     with tempfile.TemporaryDirectory(prefix="cudafit-") as prefix:
         request = request._replace(scope="user", prefix=prefix, frameworks=[{"python": environment.python}])
         try:
-            host = survey.machine(request)._replace(environments={environment.python: environment})
-            host = systems.with_base_system(request, host, matrix)
-            (wanted,) = planner.outline(request, host, ledger_store.empty(), matrix).stacks
-            # Describing a stack asks the index nothing.
-            index = LiveIndex(
-                Session(), request, host, repository.origin(request, host, ledger_store.empty(), matrix), None
-            )
-            stack = framework.describe(Draft(request, host, ledger_store.empty(), matrix, index), wanted, None)
+            stack = _stack_for(request, environment, matrix)
         except Fault as fault:
-            return check(name, False, {"status": "refused", "findings": [fault.finding()]})
-        os.makedirs(stack["home"])
+            return Check(name, False, Result(Status.REFUSED, [fault.finding()]))
+        os.makedirs(stack.home)
         links.ensure(prefix, stack, check_mode=False)
-        runs = runner.run_everywhere(stack, host.account, request)
-    result = verdict.of_host(verdict.Situation(survey.machine(request)), [stack], [runs])
-    return {**check(name, result["status"] == "ready", result, runs), "stack": stack}
+        runs = runner.run_everywhere(stack, accounts.survey(request.user), request)
+    result = verdict.of_host(verdict.Situation(machine.machine(request)), [stack], [runs])
+    return Check(name, result.status == Status.READY, result, runs, stack=stack)

@@ -1,4 +1,4 @@
-"""Convolves grey images with a kernel for RGB. It travels as text, after probe/ladder.py, whose `main` it replaces."""
+"""Convolves grey images with a kernel for RGB. It travels as text after ladder.py, whose `main` it replaces."""
 
 from typing import TYPE_CHECKING
 
@@ -13,8 +13,9 @@ def _mismatched(probe: "Probe", device: str) -> "Facts":
 
 
 def main(probe: "Probe") -> None:
+    """Run a convolution whose image has too few channels, in place of the ladder's own main."""
     state = rung("build", None, lambda: build(probe, False)) and rung("driver", None, lambda: driver([]))
-    found = rung("devices", None, lambda: devices(probe, state["devices"], False)) if state else None
-    if found and found["usable"]:
-        rung("convolution", str(found["usable"][0]), lambda: _mismatched(probe, found["names"][0]))
+    listed = rung("devices", None, lambda: devices(probe, state["devices"], False)) if state else None
+    if listed and listed["usable"]:
+        rung("convolution", str(listed["usable"][0]), lambda: _mismatched(probe, listed["names"][0]))
     tell(rung="end", subject=None, state="done")

@@ -1,0 +1,2 @@
+---
+containers_step: "{{ __cudafit_step }}"

@@ -1,0 +1,2 @@
+---
+fabric_step: "{{ __cudafit_step }}"

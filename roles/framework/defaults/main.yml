@@ -1,0 +1,3 @@
+---
+framework_step: "{{ __cudafit_step }}"
+framework_request: "{{ __cudafit_install.request }}"

@@ -1,0 +1,2 @@
+---
+health_step: "{{ __cudafit_step }}"

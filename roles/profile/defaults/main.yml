@@ -1,0 +1,3 @@
+---
+profile_step: "{{ __cudafit_step }}"
+profile_request: "{{ __cudafit_install.request }}"

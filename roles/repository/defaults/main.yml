@@ -1,0 +1,3 @@
+---
+repository_step: "{{ __cudafit_step }}"
+repository_request: "{{ __cudafit_install.request }}"

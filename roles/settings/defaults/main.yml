@@ -1,0 +1,2 @@
+---
+settings_step: "{{ __cudafit_step }}"

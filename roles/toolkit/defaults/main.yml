@@ -1,0 +1,3 @@
+---
+toolkit_step: "{{ __cudafit_step }}"
+toolkit_request: "{{ __cudafit_install.request }}"

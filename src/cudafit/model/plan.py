@@ -1,0 +1,157 @@
+"""A plan: the steps that are due on a host, each with its reason."""
+
+from typing import Any, Dict, List, NamedTuple, Optional, Sequence
+
+from .codec import Json, Rest, omitting
+from .findings import Finding
+from .host import CudaLink
+from .ledger import Ledger, Move, ProfileRecord
+from .stack import Hook, Stack
+
+
+class FileText(NamedTuple):
+    """A file that a role is to write."""
+
+    path: str
+    content: str
+    mode: str = "0644"
+    rest: Rest = omitting("mode")
+
+
+class Size(NamedTuple):
+    download: int = 0
+    disk: int = 0
+
+
+class Step(NamedTuple):
+    component: str
+    summary: str
+    reason: str
+    packages: List[str] = []
+    source: Optional[str] = None
+    size: Size = Size()
+    removes: List[str] = []
+    rest: Rest = omitting("removes")
+
+
+class SystemPlan(NamedTuple):
+    name: str
+    base: str
+    repository: Optional[str]
+
+
+class DriverPlan(NamedTuple):
+    action: str  # install, keep or skip
+    reason: str
+    min: str
+    max_branch: Optional[int]
+    module: str
+    version: Optional[str]
+
+
+class GpuEntry(NamedTuple):
+    name: str
+    address: str = ""
+    capability: str = ""
+    generation: str = ""
+    rest: Rest = Rest()
+
+
+class VersionRange(NamedTuple):
+    min: str
+    below: str
+
+
+class StackPlan(NamedTuple):
+    name: str
+    framework: str
+    cuda: str
+    cudnn: VersionRange
+
+
+class Download(NamedTuple):
+    url: str
+    sha256: str
+
+
+class Plan(NamedTuple):
+    """The fields up to `findings` are those that `cudafit plan` prints. The others are for the run."""
+
+    format: int
+    system: SystemPlan
+    driver: DriverPlan
+    gpus: List[GpuEntry]
+    stacks: List[StackPlan]
+    steps: List[Step]
+    findings: List[Finding]
+    deferred: bool = False  # a change of driver waits
+    downloads: List[Download] = []  # the system packages, for a mirror
+    work: Dict[str, Json] = {}  # each role's variables
+    verify: List[Stack] = []
+    ledger: Optional[Ledger] = None  # to be stored before the first step
+
+
+class AfterProof(NamedTuple):
+    """What a run still does once it knows the proof's status."""
+
+    restore: List[FileText] = []  # the profile of the stack that was there before
+    ldconfig: bool = False
+    removes: bool = False
+
+
+class WayBack(NamedTuple):
+    """The fields to replace in a request, so that it asks for what the host had before an upgrade."""
+
+    frameworks: List[Any]
+    containers: bool
+    driver: str
+    driver_source: str
+    packages: List[str] = []
+    source: str = "auto"
+    prune: bool = True
+
+
+class Removal(NamedTuple):
+    """What a prune or an uninstall takes away, and what has to follow from that."""
+
+    purge: List[str] = []
+    remove: List[str] = []  # packages whose configuration was there before
+    keys: List[str] = []  # that rpm imported
+    left: Dict[str, str] = {}  # packages of ours that stay, each with the reason
+    files: List[str] = []
+    edits: List[str] = []
+    trees: List[str] = []
+    directories: List[str] = []  # which go if they are empty
+    hooks: List[Hook] = []
+    logins: List[ProfileRecord] = []
+    aside: List[Move] = []
+    stacks: List[str] = []
+    records: List[str] = []
+    cuda_link: Optional[CudaLink] = None
+    disk: int = 0
+    lists_added_packages: bool = True  # an uninstall leaves that to the report
+    ldconfig: bool = False
+    timer: bool = False
+    units: bool = False
+    reload: bool = False  # Docker
+    initramfs: bool = False
+
+
+class RemovalPlan(NamedTuple):
+    removal: Removal
+    findings: List[Finding]
+    waits: bool = False  # something that is in use stays, for a later uninstall
+
+
+class HealthSettings(NamedTuple):
+    """What the health check is built with."""
+
+    gpu_count: int
+    ignore_gpus: Sequence[str]
+    metrics_dir: str
+    matrix: Json  # the parts of matrix.yml that are about GPUs
+    code: Optional[str] = None
+
+    @property
+    def metrics_file(self) -> str:
+        return self.metrics_dir + "/cudafit.prom"
