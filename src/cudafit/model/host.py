@@ -97,7 +97,7 @@ class LoginFile(NamedTuple):
 
     path: str
     user: str
-    created: bool  # it was not there before cudafit
+    created: bool = False  # it was not there before cudafit
     directories: List[str] = []  # that had to be made for it
     rest: Rest = omitting("directories")
 

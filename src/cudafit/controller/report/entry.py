@@ -1,7 +1,7 @@
 """A host's entry in the report, from its plan and from how the run went there."""
 
 import time
-from typing import Any, List, NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 from ...diagnose import errors
 from ...model import causes, codec
@@ -14,15 +14,15 @@ from ...system import failures
 
 
 class TaskResult(NamedTuple):
-    """What Ansible keeps of a task, or of one turn of its loop."""
+    """What Ansible keeps of a task, or of one turn of its loop. Any module may have written these."""
 
-    failed: bool = False
+    failed: Any = False
     finding: Optional[Finding] = None  # from a module of ours
     stdout: Any = ""
     stderr: Any = ""
     module_stderr: Any = ""
     msg: Any = ""
-    results: List[Any] = []
+    results: Any = ()
 
 
 class Failure(NamedTuple):
@@ -49,7 +49,7 @@ def _finding_of(task: str, failed: TaskResult) -> Finding:
 
 def of_failure(failure: Failure) -> Result:
     """Give the outcome of a run in which a task failed. One that another run kept from the host has changed nothing."""
-    turns = [codec.load(TaskResult, turn) for turn in failure.result.results if isinstance(turn, dict)]
+    turns = [codec.load(TaskResult, turn) for turn in failure.result.results or () if isinstance(turn, dict)]
     why = _finding_of(failure.task, next((turn for turn in turns if turn.failed), failure.result))
     is_turned_away = why.cause == Cause.HOST_BUSY and not failure.had_host
     return Result(Status.REFUSED if is_turned_away else Status.BROKEN, [why])
