@@ -47,7 +47,7 @@ def test_a_stack_that_fails_its_proof_is_taken_back(host, play):
     host.write("/etc/profile.d/spoiler.sh", "export PYTHONPATH=/opt/spoiled\n")
     profile = host.run("cat /etc/profile.d/cudafit.sh")
     run = play(frameworks="tensorflow==2.18.1", source="wheels", prune=True, **UPGRADE)
-    assert (run.status, run.causes) == ("rolled-back", ["framework-import-failed"])
+    assert (run.status, run.causes) == ("rolled-back", ["framework-import-failed", "profile-shadows"])
     assert host.run("ls /opt/cudafit/envs /opt/cudafit/wheels | grep -v :") == "tensorflow-2.18.0"
     assert (host.run("cat /etc/profile.d/cudafit.sh"), host.run("tail -1 /var/tmp/said")[:7]) == (profile, "resumed")
 
