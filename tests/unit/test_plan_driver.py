@@ -88,6 +88,19 @@ def test_an_old_runfile_driver_is_left_alone():
     assert plan(machine, "tensorflow")["stacks"][0]["framework"] == "tensorflow==2.14.1"
 
 
+@pytest.mark.parametrize(
+    ("system", "package", "command"),
+    [
+        ("ubuntu:22.04", "libnvidia-compute-535", "sudo apt-get purge libnvidia-compute-535"),
+        ("rocky:9.4", "nvidia-driver-cuda-libs", "sudo dnf remove nvidia-driver-cuda-libs"),
+    ],
+)
+def test_a_linux_driver_under_wsl_is_to_be_removed_with_the_systems_own_manager(system, package, command):
+    machine = host("RTX 3090", system=system, wsl=True, driver=loaded("580.88", "windows"), packages={package: "535"})
+    findings = plan(machine, TF, source="wheels")["findings"]
+    assert [one["fix"]["command"] for one in findings if one["cause"] == "wsl-driver-conflict"] == [command]
+
+
 def test_an_old_windows_driver_is_named():
     with pytest.raises(Fault, match="Update the NVIDIA driver in Windows"):
         plan(host("RTX 3090", wsl=True, driver=loaded("472.12", "windows")), TF)

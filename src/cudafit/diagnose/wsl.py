@@ -2,22 +2,24 @@
 
 from typing import Iterator
 
+from ..fit import systems
 from ..model.causes import known_finding
 from ..model.findings import Finding
 from ..model.host import Host
+from ..model.matrix import Matrix
 from ..model.words import Cause
 from ..packages.kinds import KERNEL_PACKAGE
 
 _CARRIERS = ("libcuda1", "libnvidia-compute", "nvidia-driver-cuda-libs")
 
 
-def linux_driver(host: Host, severity: str) -> Iterator[Finding]:
+def linux_driver(host: Host, matrix: Matrix, severity: str) -> Iterator[Finding]:
     """Yield a finding for each Linux driver that is installed under WSL."""
     linux = sorted(name for name in host.packages if KERNEL_PACKAGE.fullmatch(name) or name.startswith(_CARRIERS))
     if linux:
         evidence = f"Under WSL, these packages of a Linux driver are installed: {', '.join(linux)}."
-        remove = "sudo dnf remove " if host.system.startswith(("rhel", "rocky", "alma")) else "sudo apt-get purge "
-        yield known_finding(Cause.WSL_DRIVER_CONFLICT, evidence, command=remove + " ".join(linux), severity=severity)
+        command = " ".join([systems.own_manager(host, matrix).removal_command, *linux])
+        yield known_finding(Cause.WSL_DRIVER_CONFLICT, evidence, command=command, severity=severity)
     if host.has_runfile:
         evidence = "Under WSL, a Linux driver was installed from a runfile."
         yield known_finding(Cause.WSL_DRIVER_CONFLICT, evidence, command="sudo nvidia-uninstall", severity=severity)

@@ -90,7 +90,7 @@ def findings(
     if host.wsl_1:
         yield known_finding(Cause.WSL_1, f"The kernel is {host.kernel}, which is WSL 1's.")
     elif host.wsl:
-        yield from wsl.linux_driver(host, "error")
+        yield from wsl.linux_driver(host, matrix, "error")
         yield from wsl.windows_driver(host)
     elif host.gpus and host.container and offered is None:
         yield known_finding(

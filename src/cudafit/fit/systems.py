@@ -10,6 +10,7 @@ from ..model.matrix import Matrix, System
 from ..model.request import Request
 from ..model.words import Cause
 from ..packages import managers
+from ..packages.base import PackageManager
 
 OLDEST_GLIBC = "2.17"  # uv's and conda-forge's
 WINDOWS = "Use WSL2, as docs/windows.md shows. TensorFlow has had no GPU build for Windows itself since 2.10."
@@ -21,6 +22,11 @@ def base(host: Host, matrix: Matrix) -> Optional[str]:
     named = {alias: name for name, row in rows.items() for alias in [*row.also, name]}
     spellings = [spelling for name in [host.system, *host.bases] for spelling in (name, name.partition(".")[0])]
     return next((named[spelling] for spelling in spellings if spelling in named), None)
+
+
+def own_manager(host: Host, matrix: Matrix) -> PackageManager:
+    """Return the package manager of a host's system, whether or not cudafit may install with it."""
+    return managers.ALL[matrix.systems.get(base(host, matrix) or "", System()).manager]
 
 
 def _refuse(what: str, fix: str) -> Fault:

@@ -27,10 +27,12 @@ Placed = Tuple[Any, str]  # a result in NumPy, and the device that computed it
 
 
 def tell(**event: Any) -> None:
+    """Print an event on a line of its own, marked so that it can be told from the framework's output."""
     print("\n" + MARK + json.dumps(event), flush=True)
 
 
 def rung(name: str, subject: Optional[str], work: Callable[[], Facts]) -> Optional[Facts]:
+    """Do one piece of work between two events, and return its facts, or None if it failed."""
     tell(rung=name, subject=subject, state="started")
     try:
         facts = work()
@@ -90,6 +92,7 @@ class Probe:
 
 
 def build(probe: Probe, greedy: bool) -> Facts:
+    """Import the framework, and report its build and the computations that it owes."""
     facts = probe.build(greedy)
     owed = [work.__name__ for work in computations(probe)]
     return {**facts, "python": sys.version.split()[0], "uses_xla": probe.uses_xla, "computations": owed}
@@ -168,6 +171,7 @@ def _free_mb(address: bytes) -> Optional[int]:
 
 
 def driver(ignored: List[str]) -> Facts:
+    """Start the driver's library, and report each GPU that it offers."""
     facts: Facts = {"visible": os.environ.get("CUDA_VISIBLE_DEVICES"), "path": None, "devices": []}
     # A job's cgroup hides GPUs by denying their device files.
     facts["denied"] = [path for path in glob.glob("/dev/nvidia[0-9]*") if not os.access(path, os.R_OK | os.W_OK)]
@@ -193,6 +197,7 @@ def driver(ignored: List[str]) -> Facts:
 
 
 def devices(probe: Probe, from_driver: List[Facts], greedy: bool) -> Facts:
+    """Report which of the driver's GPUs the framework lists, and which it can use."""
     usable = [ordinal for ordinal, device in enumerate(from_driver) if device["usable"]]
     listed, names = probe.devices(len(from_driver), usable, greedy)
     return {"listed": listed, "usable": list(names), "names": list(names.values())}
@@ -230,12 +235,14 @@ def _random(*shapes: Any) -> List[Any]:
 
 
 def convolution(probe: Probe, device: str) -> Facts:
+    """Compare a convolution and its gradients on a device with NumPy's."""
     arrays = _random((4, 32, 32, 8), (3, 3, 8, 16), (4, 30, 30, 16))
     results = probe.convolution(device, *(array.astype("float32") for array in arrays))
     return _compare(results, reference_convolution(*arrays))
 
 
 def xla(probe: Probe, device: str) -> Facts:
+    """Compare a compiled gradient step on a device with NumPy's."""
     import numpy as np
 
     inputs, weights = _random((32, 16), (16, 8))
@@ -262,6 +269,7 @@ def fit(probe: Probe, device: str) -> Facts:
 
 
 def matmul(probe: Probe, device: str) -> Facts:
+    """Time a matrix product on a device, and compare its first row with NumPy's."""
     (array,) = _random((MATMUL_SIZE, MATMUL_SIZE))
     square = probe.squaring(device, array.astype("float32"))
     square(1)  # warms up
@@ -307,5 +315,6 @@ def climb(probe: Probe, sonames: Dict[str, str], ignored: List[str], greedy: boo
 
 
 def main(probe: Probe) -> None:
+    """Climb every rung with the arguments on the command line, and say that the end was reached."""
     climb(probe, **json.loads(sys.argv[1]))
     tell(rung="end", subject=None, state="done")

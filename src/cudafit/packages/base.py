@@ -47,6 +47,7 @@ class PackageManager:
     name = ""
     cache_directory = "/var/cache"
     initramfs_command: Sequence[str] = ("update-initramfs", "-u")
+    removal_command = ""  # what advice tells an admin to type before the names of packages
     takes_local_repo = False
     removes_while_installing = False  # a transaction may name packages that are to go
     headers_prefix = "linux-headers-"  # before a kernel's release

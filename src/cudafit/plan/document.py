@@ -32,8 +32,8 @@ def checked_outline(
     return outline.decide(request, host, environments, ledger, matrix)
 
 
-def _warnings(request: Request, host: Host) -> List[Finding]:
-    findings = [*wsl.linux_driver(host, "warning"), *wsl.windows_driver(host)] if host.wsl else []
+def _warnings(request: Request, host: Host, matrix: Matrix) -> List[Finding]:
+    findings = [*wsl.linux_driver(host, matrix, "warning"), *wsl.windows_driver(host)] if host.wsl else []
     if request.branch and (host.wsl or host.vendor):
         why = "WSL takes its driver from Windows" if host.wsl else f"{host.vendor} keeps its vendor's driver"
         cause = Cause.WSL_DRIVER_CONFLICT if host.wsl else Cause.DRIVER_UNMANAGED
@@ -70,7 +70,10 @@ def without_steps(request: Request, host: Host, matrix: Matrix, chosen: Outline)
         gpus=[card.entry() for card in chosen.cards],
         stacks=[_stack_plan(wanted) for wanted in chosen.stacks],
         steps=[],
-        findings=[*_warnings(request, host), *(doubt for wanted in chosen.stacks for doubt in wanted.needs.warnings)],
+        findings=[
+            *_warnings(request, host, matrix),
+            *(doubt for wanted in chosen.stacks for doubt in wanted.needs.warnings),
+        ],
     )
 
 

@@ -30,6 +30,7 @@ _HOLD_NOTHING = "// Written by cudafit. Prebuilt modules are upgraded with their
 class Apt(PackageManager):
     name = "apt"
     cache_directory = "/var/cache/apt"
+    removal_command = "sudo apt-get purge"
     takes_local_repo = True
     removes_while_installing = True
 

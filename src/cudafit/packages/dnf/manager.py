@@ -43,6 +43,7 @@ class Dnf(PackageManager):
     name = "dnf"
     cache_directory = "/var/cache/dnf"
     initramfs_command = ("dracut", "--force")
+    removal_command = "sudo dnf remove"
     headers_prefix = "kernel-devel-"
 
     def is_native(self) -> bool:
