@@ -139,7 +139,7 @@ class Bench:
         compare(state(host), self.before)
 
     def try_point(self, point, ending):
-        ways_on = [self.uninstall] + [self.rerun] * ("uninstall" not in self.scenario.playbook)
+        ways_on = [self.uninstall] if "uninstall" in self.scenario.playbook else [self.uninstall, self.rerun]
         ended = self.interrupt(point, ending) if ending == "host" else None
         for go_on in ways_on:
             host = self.restarted.create(like=ended) if ended else self.interrupt(point, ending)

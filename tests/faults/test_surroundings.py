@@ -37,8 +37,10 @@ def test_a_host_that_is_lost_in_its_proof_keeps_no_earlier_verdict(host, play):
 @pytest.mark.parametrize("kind", [503, "truncate", "stall", flipped], ids=["503", "truncate", "stall", "mid-sync"])
 def test_a_mirror_whose_fault_passes(server, play, kind):
     files = [r"keyring.*\.deb", "/Packages$", r"uv-.*\.whl", r"cudnn.*\.whl"]
-    files += [r"libcublas.*\.deb"] * (kind != "stall")  # the host's own apt waits for a minute
-    files += ["/simple/tensorflow/", r"tensorflow-.*\.whl"] * (kind != flipped)
+    if kind != "stall":  # the host's own apt waits for a minute
+        files.append(r"libcublas.*\.deb")
+    if kind != flipped:
+        files += ["/simple/tensorflow/", r"tensorflow-.*\.whl"]
     for pattern in files:
         server.fault(pattern, kind, times=1)
     run = play(network_timeout=2, frameworks="tensorflow==2.18.0", driver="skip")

@@ -31,7 +31,7 @@ def test_ansible_test_sanity(dist, tmp_path):
         if line and not line.startswith("#"):
             test, *patterns = line.replace("PACKAGE", "plugins/module_utils/cudafit").split()
             found = [path for one in patterns for path in sorted(top.glob(one))]
-            exceptions += [f"{path.relative_to(top)}{'/' * path.is_dir()} {test}\n" for path in found]
+            exceptions += [f"{path.relative_to(top)}{'/' if path.is_dir() else ''} {test}\n" for path in found]
     (top / "tests/sanity").mkdir(parents=True)
     (top / "tests/sanity/ignore-2.19.txt").write_text("".join(exceptions))
     settings = {

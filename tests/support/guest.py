@@ -90,7 +90,7 @@ class Guest(Host):
         if (self.directory / "record.json").exists():
             self.run("sync")
             stop(self.record)
-        shutil.copy(f"/usr/share/OVMF/OVMF_VARS_4M{'.ms' * secure}.fd", self.directory / "variables")
+        shutil.copy(f"/usr/share/OVMF/OVMF_VARS_4M{'.ms' if secure else ''}.fd", self.directory / "variables")
         port = free_port()
         command = (
             "qemu-system-x86_64 -machine q35,smm=on -accel tcg -cpu Nehalem -smp 2 -m 3G -display none "

@@ -39,7 +39,9 @@ def base(release):
             partial = path.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             partial.parent.mkdir(exist_ok=True)
-            components = "main,contrib,non-free" + ",non-free-firmware" * (release != "bullseye")
+            components = "main,contrib,non-free"
+            if release != "bullseye":
+                components += ",non-free-firmware"
             options = ["--quiet", "--variant=minbase", "--format=directory", f"--components={components}"]
             subprocess.run(["mmdebstrap", *options, f"--include={BASE_PACKAGES}", release, partial], check=True)
             for user in ("admin", "alice"):
@@ -148,7 +150,7 @@ class Host:
         boot = (
             f"mount -t overlay overlay -o lowerdir={lower},upperdir=upper,workdir=work,volatile root && trap : TERM && "
             f"while systemd-nspawn -q -D root -M {self.name} --register=no --keep-unit --resolv-conf=copy-host "
-            + f"--bind={home}:/home/alice " * bool(home)
+            + (f"--bind={home}:/home/alice " if home else "")
             + "--timezone=off --console=passive -b; [ $? = 133 ]; do :; done"
         )
         with open(self.directory / "boot.log", "w") as log:

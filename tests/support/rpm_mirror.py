@@ -64,7 +64,7 @@ def build_rpm(package, directory):
             place(name).symlink_to(target)
         paths = {"/" + str(path.relative_to(tree)): path.is_dir() and not path.is_symlink() for path in tree.rglob("*")}
         owned = [
-            "%dir " * is_directory + "%config(noreplace) " * path.startswith("/etc/") + path
+            ("%dir " if is_directory else "") + ("%config(noreplace) " if path.startswith("/etc/") else "") + path
             for path, is_directory in paths.items()
             if not is_directory or path.startswith("/usr/local/")
         ]

@@ -111,7 +111,7 @@ def test_the_experiment_that_tells_the_causes_of_no_algorithm_worked_apart(
         Examined(EnvironmentResult("python", None, {}, []), [], [], good, False),
     )
     assert [found.cause for found in result.findings] == causes
-    assert [note in told for told in result.notes] == [True] * bool(note)
+    assert [note in told for told in result.notes] == ([True] if note else [])
 
 
 @pytest.mark.parametrize(

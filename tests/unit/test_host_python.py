@@ -56,7 +56,8 @@ def test_a_modules_documentation_matches_its_options(path):
     documented = yaml.safe_load(assigned(path, "DOCUMENTATION"))["options"]
     assert all(option.pop("description") for option in documented.values())
     options = assigned(path, "options")
-    assert [name for name, option in options.items() if option.pop("no_log", False)] == ["proxy"] * ("proxy" in options)
+    secret = {name for name, option in options.items() if option.pop("no_log", False)}
+    assert secret == {"proxy"} & set(options)
     assert documented == options
     assert "supports_check_mode=True" in path.read_text()
 

@@ -19,7 +19,7 @@ AS_JSON = [
     {"filename": name, "url": "../f", "hashes": {"sha256": "ab"}, "yanked": gone} for name, gone in FILES.items()
 ]
 AS_HTML = [
-    f'<a href="../f#sha256=ab" data-requires-python=">=3"{" data-yanked" * gone}>{name}</a>'
+    f'<a href="../f#sha256=ab" data-requires-python=">=3"{" data-yanked" if gone else ""}>{name}</a>'
     for name, gone in FILES.items()
 ]
 
