@@ -36,7 +36,7 @@ def _specs(host, machine):
     """Its packages, with the kernel's metapackages at their oldest version for an older kernel."""
     names = [f"linux-{part}{machine.kernel}" for part in ("", "image-", "headers-")] + machine.wanted_packages()
     listed = re.findall(r"(\S+) \| +(\S+) \|", host.run("apt-cache madison " + " ".join(names)))
-    oldest = dict(sorted(listed, key=lambda pair: versions.package_key(pair[1], "apt"), reverse=True))
+    oldest = dict(sorted(listed, key=lambda pair: versions.dpkg_key(pair[1]), reverse=True))
     return " ".join(f"{name}={oldest[name]}" if machine.older_kernel and "linux-" in name else name for name in names)
 
 
