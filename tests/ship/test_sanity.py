@@ -33,7 +33,6 @@ def test_ansible_test_sanity(dist, tmp_path):
             found = [path for one in patterns for path in sorted(top.glob(one))]
             exceptions += [f"{path.relative_to(top)}{'/' if path.is_dir() else ''} {test}\n" for path in found]
     (top / "tests/sanity").mkdir(parents=True)
-    (top / "tests/sanity/ignore-2.19.txt").write_text("".join(exceptions))
     settings = {
         name: value for name, value in ansible_environment().items() if name not in ("ANSIBLE_CONFIG", "PYTHONPATH")
     }
@@ -46,11 +45,14 @@ def test_ansible_test_sanity(dist, tmp_path):
     settings["HOME"] = str(home)
     python = "{}.{}".format(*sys.version_info)
     command = [Path(sys.executable).with_name("ansible-test"), "sanity", "--color", "no", "--python", python]
-    done = subprocess.run(command, cwd=top, env=settings, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    print(done.stdout, done.stderr)
-    # An exception names a directory, and ansible-test objects to each of its files that has no need of it.
-    complaints = re.findall(r"(?m)^ERROR: (\S+:\d+:\d+: .*)", done.stdout + done.stderr)
-    assert [one for one in complaints if not re.search(r"ignore-2.19.txt.*is unnecessary", one)] == []
-    assert done.returncode == 0 or (
-        complaints and re.search(r"sanity test\(s\) listed below \(out of \d+\)", done.stderr)
-    )
+
+    def sanity(ignored, *options):
+        (top / "tests/sanity/ignore-2.19.txt").write_text("".join(ignored))
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        return subprocess.run([*command, *options], cwd=top, env=settings, text=True, **streams)
+
+    # An exception may name a whole directory, and ansible-test objects to each file there that has no need of it.
+    said = sanity(exceptions, "--test", "import", "--test", "pylint").stdout
+    needless = {int(number) for number in re.findall(r"ignore-2.19.txt:(\d+):.* is unnecessary", said)}
+    done = sanity(line for number, line in enumerate(exceptions, 1) if number not in needless)
+    assert done.returncode == 0, done.stdout

@@ -155,9 +155,9 @@ def _first_steps(work: RepairWork, findings: Sequence[Finding], pythons: Sequenc
         yield Step(
             "kernel", f"the headers of {work.kernel}, and a DKMS build for it", evidence[Cause.MODULE_BUILD_FAILED]
         )
+    reasons = {finding.python: finding.evidence for finding in reversed(findings)}
     for python in pythons:
-        reason = next(finding.evidence for finding in findings if finding.python == python)
-        yield Step("libraries", f"a CUDA and a cuDNN that fit, for {python}, if it still lacks them", reason)
+        yield Step("libraries", f"a CUDA and a cuDNN that fit, for {python}, if it still lacks them", reasons[python])
 
 
 def first_stage(
