@@ -45,7 +45,9 @@ def test_a_mirror_whose_fault_passes(server, play, kind):
         server.fault(pattern, kind, times=1)
     run = play(network_timeout=2, frameworks="tensorflow==2.18.0", driver="skip")
     more = play(network_timeout=2, frameworks="tensorflow==2.18.1", source="wheels")
-    assert (run.status, run.causes, more.status, more.causes) == ("no-gpu", [], "no-gpu", [])
+    assert (run.status, run.causes) == ("no-gpu", [])
+    # The first stack's cuDNN is in the loader's cache, so the second's has to be on LD_LIBRARY_PATH.
+    assert (more.status, more.causes) == ("no-gpu", ["profile-shadows"])
     assert server.met == len(files)
 
 
