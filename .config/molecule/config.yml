@@ -1,5 +1,6 @@
 ---
 # What all scenarios share. Each one's molecule.yml describes its host and its request.
+# The paths below start at a scenario's folder, such as molecule/wsl: the shared files are those in molecule/shared.
 prerun: false
 driver:
   name: default
