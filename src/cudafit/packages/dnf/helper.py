@@ -62,7 +62,7 @@ def answer(dnf: Any, question: str, scratch: str, repositories: List[str], **giv
     base = _base(dnf, scratch, repositories)
     if question == "repositories":
         return {
-            one.id: {"baseurl": list(one.baseurl), "list": one.metalink or one.mirrorlist}
+            one.id: {"baseurl": list(one.baseurl), "list": one.metalink or one.mirrorlist or ""}
             for one in base.repos.iter_enabled()
         }
     for repository in base.repos.iter_enabled():
