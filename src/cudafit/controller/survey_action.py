@@ -25,6 +25,12 @@ _NO_SUDO = re.compile(r"sudo|privilege escalation|become password", re.I)
 _OLD_PYTHON = re.compile(r"future feature annotations|requires (a minimum of )?Python|SyntaxError")
 
 
+def _failure_message(answer: Json) -> str:
+    """Say why a module failed. From ansible-core 2.19 on, one that crashed has an `exception` and no `msg`."""
+    output = f"{answer.get('module_stderr', '')} {answer.get('module_stdout', '')}".strip()
+    return str(output or answer.get("msg") or answer["exception"].event.msg)
+
+
 def _fault_of(message: str) -> Fault:
     words = " ".join(message.split())[-400:]
     if _NO_SUDO.search(message):
@@ -97,9 +103,7 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
         if "finding" in answer:
             raise Fault.of(codec.load(Finding, answer["finding"]))
         if answer.get("failed"):
-            raise _fault_of(
-                f"{answer.get('module_stderr', '')} {answer.get('module_stdout', '')}".strip() or answer["msg"]
-            )
+            raise _fault_of(_failure_message(answer))
         return answer
 
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
