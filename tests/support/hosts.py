@@ -281,3 +281,9 @@ def ansible_environment():
     """This process's environment, less molecule's settings and less what slows each start of Ansible."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith(("ANSIBLE_", "PYTHONDONT"))}
     return {**kept, "ANSIBLE_CONFIG": str(CHECKOUT / "ansible.cfg"), "ANSIBLE_NOCOLOR": "1"}
+
+
+def run_locally(playbook, inventory, *arguments):
+    """Run a playbook with no test host, and raise if it fails. The playbook must install nothing."""
+    command = [Host.ansible, playbook, "-c", "local", "-i", inventory, *arguments]
+    subprocess.run(command, cwd=CHECKOUT, env=ansible_environment(), stdin=subprocess.DEVNULL, check=True)

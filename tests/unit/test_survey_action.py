@@ -1,9 +1,8 @@
 """What the surveying action plugins make of a module's failure, under the real Ansible."""
 
 import json
-import subprocess
 
-from tests.support.hosts import CHECKOUT, Host, ansible_environment
+from tests.support.hosts import CHECKOUT, run_locally
 
 CRASHING_MODULE = """#!/usr/bin/python
 from ansible.module_utils.basic import AnsibleModule
@@ -35,8 +34,7 @@ def test_a_module_that_crashes_refuses_the_host_with_its_own_words(tmp_path):
     ]
     (tmp_path / "ask.yml").write_text(json.dumps([{"hosts": "all", "gather_facts": False, "tasks": tasks}]))
 
-    command = [Host.ansible, tmp_path / "ask.yml", "-c", "local", "-i", "localhost,"]
-    subprocess.run(command, cwd=CHECKOUT, env=ansible_environment(), stdin=subprocess.DEVNULL, check=True)
+    run_locally(tmp_path / "ask.yml", "localhost,")
 
     result = json.loads((tmp_path / "result.json").read_text())
     (finding,) = result["findings"]

@@ -1,11 +1,10 @@
 """Variables as they reach cudafit through the real Ansible: from INI, YAML and -e."""
 
 import json
-import subprocess
 
 import pytest
 
-from tests.support.hosts import CHECKOUT, Host, ansible_environment
+from tests.support.hosts import run_locally
 
 # The one survey that changes nothing and needs no source. It returns the request as it was read.
 ASK = """- hosts: all
@@ -40,8 +39,7 @@ YAML = """all:
 def ask(tmp_path):
     def run(inventory, *arguments):
         (tmp_path / "ask.yml").write_text(ASK % tmp_path)
-        command = [Host.ansible, tmp_path / "ask.yml", "-c", "local", "-i", inventory, *arguments]
-        subprocess.run(command, cwd=CHECKOUT, env=ansible_environment(), stdin=subprocess.DEVNULL, check=True)
+        run_locally(tmp_path / "ask.yml", inventory, *arguments)
         return {path.name: json.loads(path.read_text()) for path in tmp_path.glob("?")}
 
     return run
