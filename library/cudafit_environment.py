@@ -80,6 +80,9 @@ def main() -> None:
 
     def work() -> Json:
         given = module.params
+        request = request_of(module)._replace(
+            prefix=given["prefix"], index_url=given["index_url"], conda_url=given["conda_url"]
+        )
         due = [
             stack
             for stack in codec.load_list(Stack, given["stacks"])
@@ -87,9 +90,7 @@ def main() -> None:
         ]
         notes = []
         for stack in [] if module.check_mode else due:
-            changes = environment.install(
-                given["prefix"], stack, given["index_url"], given["conda_url"], request_of(module)
-            )
+            changes = environment.install(stack, request)
             if changes:
                 notes.append(f"In {stack.name}, {', '.join(changes)}.")
         return {"changed": bool(due), "notes": notes}

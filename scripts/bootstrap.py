@@ -71,7 +71,10 @@ def _install(target: str) -> None:
         "--editable",
         target,
     ]
-    tools.prefer_wheels(uv, arguments, [core], INDEX_URL, CACHE + "/uv")
+    result = tools.prefer_wheels(
+        lambda options: tools.try_uv(uv, [*arguments, *options, "--", core], INDEX_URL, CACHE + "/uv", None)
+    )
+    tools.succeed("uv pip install", result)
 
 
 def ensure(extra: str = "") -> None:

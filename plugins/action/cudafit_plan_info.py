@@ -24,12 +24,12 @@ class ActionModule(SurveyAction):
         request = variables.narrowed(request, task_vars["ansible_run_tags"], task_vars["ansible_skip_tags"])
         request = requested.with_content(request, self.is_local)
         key = "" if request.scope == "user" else files.digest([request, matrix.code(request.matrix)])
-        if key and not self._task.check_mode and not task_vars.get("__cudafit_again"):
+        if key and not self._task.check_mode and self.is_first(task_vars):
             kept = self.call("cudafit_settled_info", {"path": paths.SETTLED, "key": key}, task_vars)["answer"]
             if kept:
                 return dict(kept)
         arguments = {**self.plan_arguments(request), "key": key, "local": self.is_local}
-        arguments["first"] = not task_vars.get("__cudafit_again")
+        arguments["first"] = self.is_first(task_vars)
         # `cudafit install` has shown a plan, which is to hold.
         shown = json.loads(task_vars.get("__cudafit_resolutions", "{}"))
         known = {digest: codec.load(Resolution, answer) for digest, answer in shown.items()}

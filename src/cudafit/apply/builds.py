@@ -116,7 +116,7 @@ def lacking_archives(stack: Stack, archives: Dict[str, str]) -> List[str]:
 
 def build_all(stack: Stack, request: Request, archives: Dict[str, str]) -> None:
     """Build what is due. Each finished build is recorded at once, so an interrupted run goes on from there."""
-    tool = uv.of(request.prefix, stack, request.index_url, request)
+    tool = uv.of(stack, request)
     environment.directory_of(tool.owner, tool.cache)
     due, built = integrity.sources_to_build(stack), _drop_unwanted(tool)
 

@@ -6,7 +6,7 @@ from typing import List
 
 from ..model.stack import StackEnvironment
 from ..survey import conda_packages
-from ..system import files, network, paths, process, tools
+from ..system import files, paths, process, tools
 
 # conda's own activation needs conda. This one does as much, and can be undone as that of a virtual environment.
 _ACTIVATE = """# Written by cudafit. With conda at hand, `conda activate` and this directory does the same.
@@ -51,9 +51,8 @@ def ensure(prefix: str, record: StackEnvironment, wanted: List[str], conda_url: 
 
     process.as_user(record.owner, prepare)
     if due:
-        command = [tools.micromamba(paths.tools(prefix), conda_url), "install", "--yes", "--quiet", "--no-rc"]
-        command += ["--prefix", record.path, "--file", cache + "/wanted.txt"]
-        command += ["--ssl-verify", network.bundle()] if network.bundle() else []
-        settings = process.environment(HOME=cache, MAMBA_ROOT_PREFIX=cache)
-        tools.succeed(f"Getting packages from {conda_url}", process.run(command, None, settings, record.owner))
+        program = tools.micromamba(paths.tools(prefix), conda_url)
+        arguments = ["install", "--prefix", record.path, "--file", cache + "/wanted.txt"]
+        result = tools.try_micromamba(program, arguments, conda_url, cache, record.owner)
+        tools.succeed(f"Getting packages from {conda_url}", result)
     process.as_user(record.owner, lambda: files.remove(cache))

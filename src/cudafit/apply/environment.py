@@ -137,18 +137,16 @@ def _install_pins(tool: Uv, again: List[str]) -> None:
 
 
 def _install_requirements(tool: Uv, again: List[str], same_versions: List[str]) -> None:
-    """Take wheels alone if that resolves. Else uv would compile a numpy that has none for an old glibc."""
+    """Let uv resolve and install a framework's requirements."""
     record = tool.stack.environment
-    wanted = ["--", *record.requirements, *record.bounds, *same_versions]
-    result = tool.attempt(["--only-binary", ":all:", *again, *wanted])
-    if result.status and ("No solution found" in result.err or "wheel" in result.err):
-        result = tool.attempt([*again, *wanted])
-    tool.check(result)
+    wanted = [*again, "--", *record.requirements, *record.bounds, *same_versions]
+    tool.check(tools.prefer_wheels(lambda options: tool.attempt([*options, *wanted])))
 
 
-def install(prefix: str, stack: Stack, index_url: str, conda_url: str, request: Request) -> List[str]:
+def install(stack: Stack, request: Request) -> List[str]:
     """Build or mend the environment. Returns what changed among the packages of one that was there."""
-    record, tool = stack.environment, uv.of(prefix, stack, index_url, request)
+    record, tool = stack.environment, uv.of(stack, request)
+    prefix, conda_url = request.prefix, request.conda_url
     owner, python = record.owner, record.python
     if python.source == "conda":
         home = paths.conda_python(prefix, python.version)

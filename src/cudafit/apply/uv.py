@@ -60,9 +60,9 @@ class Uv(NamedTuple):
             self.run("pip", "uninstall", "--python", self.stack.python, "--", *names)
 
 
-def of(prefix: str, stack: Stack, index_url: str, request: Request) -> Uv:
+def of(stack: Stack, request: Request) -> Uv:
     """Fetch uv if need be. A mirror has taken a project's other indexes into its own."""
-    record = stack.environment
+    record, prefix, index_url = stack.environment, request.prefix, request.index_url
     options = request.torch_link_options(record.links)
     if record.lock and not request.mirror_url:
         options += record.lock.index_options

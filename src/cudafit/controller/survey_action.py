@@ -82,9 +82,14 @@ class SurveyAction(ActionBase):  # type: ignore[misc]
             arguments["local_repo"] = codec.dump(local_repo.read(file)._replace(on_controller=not self.is_local))
         return arguments
 
+    @staticmethod
+    def is_first(task_vars: Json) -> bool:
+        """Say whether this is the run's first plan, and not one made again after a step."""
+        return not task_vars.get("__cudafit_again")
+
     def survey(self, module: str, arguments: Json, task_vars: Json) -> Json:
         """Ask for a plan that the run is to carry out."""
-        return self.call(module, {**arguments, "first": not task_vars.get("__cudafit_again")}, task_vars)
+        return self.call(module, {**arguments, "first": self.is_first(task_vars)}, task_vars)
 
     def _answer(self, module: str, arguments: Json, task_vars: Json) -> Json:
         try:

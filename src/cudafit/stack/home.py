@@ -23,6 +23,10 @@ _COMPILER_FILES = ("bin/ptxas", "bin/nvlink", "bin/nvcc", LIBDEVICE)
 _DIRECTORIES = ("bin", "lib64", "nvvm", "nvvm/libdevice", paths.LOGIN_LIBRARIES[1:], paths.CUDNN_ALONE[1:])
 
 
+def _prefix_of(stack: Stack) -> str:
+    return stack.home.rpartition("/stacks/")[0]
+
+
 def _roots(prefix: str, stack: Stack, part: Part) -> List[str]:
     """List the directories with a lib/ that a part has from conda and from wheels."""
     sites = [stack.environment.site] if part.bundled else [paths.wheel(prefix, wheel) for wheel in part.wheels]
@@ -111,7 +115,7 @@ def links(stack: Stack) -> Dict[str, str]:
     patterns = [f"lib64/{pattern}" for pattern in [*_toolkit_patterns(stack), _cudnn_pattern(stack)]]
     patterns += [*_COMPILER_FILES, f"{paths.CUDNN_ALONE[1:]}/{_cudnn_pattern(stack)}"]
     ours = cuda_home.links(stack)
-    unpacked = re.escape(stack.home.rpartition("/stacks/")[0]) + "/(wheels/|conda/|envs/.*/site-packages/nvidia/)"
+    unpacked = re.escape(_prefix_of(stack)) + "/(wheels/|conda/|envs/.*/site-packages/nvidia/)"
     for name in _entries(stack):
         path = f"{stack.home}/{name}"
         target = disk.readlink(path) if disk.islink(path) else ""
@@ -152,7 +156,7 @@ def _preload_arguments(stack: Stack) -> Tuple[object, ...]:
 
 def compat_directory(stack: Stack, compat: Compat) -> str:
     """Name the directory of a stack's cuda-compat."""
-    return paths.conda(stack.home.rpartition("/stacks/")[0], compat.part.conda[0]) + "/cuda-compat"
+    return paths.conda(_prefix_of(stack), compat.part.conda[0]) + "/cuda-compat"
 
 
 def _extra_calls(stack: Stack) -> List[str]:

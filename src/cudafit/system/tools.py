@@ -4,7 +4,7 @@ import io
 import os
 import tarfile
 import zipfile
-from typing import IO, Optional, Sequence, cast
+from typing import IO, Callable, List, Optional, Sequence, cast
 
 from ..model import architectures
 from ..model.findings import Fault
@@ -85,30 +85,31 @@ def run_uv(program: str, arguments: Sequence[str], index_url: str, cache: str, u
     succeed("uv " + " ".join(arguments[:2]), try_uv(program, arguments, index_url, cache, user))
 
 
-def prefer_wheels(
-    program: str,
-    arguments: Sequence[str],
-    wanted: Sequence[str],
-    index_url: str,
-    cache: str,
-    user: Optional[str] = None,
-) -> None:
-    """Run uv with wheels alone if that resolves. Else it would compile a numpy that has none for an old glibc."""
-    try:
-        run_uv(program, [*arguments, "--only-binary", ":all:", "--", *wanted], index_url, cache, user)
-    except Fault as fault:
-        if "No solution found" not in fault.evidence and "wheel" not in fault.evidence:
-            raise
-        run_uv(program, [*arguments, "--", *wanted], index_url, cache, user)
+def prefer_wheels(attempt: Callable[[List[str]], process.Finished]) -> process.Finished:
+    """Run uv with wheels alone if that resolves. Else it would compile a numpy that has none for an old glibc.
+
+    `attempt` runs uv with the options that it is given.
+    """
+    result = attempt(["--only-binary", ":all:"])
+    if result.status and ("No solution found" in result.err or "wheel" in result.err):
+        return attempt([])
+    return result
+
+
+def try_micromamba(
+    program: str, arguments: Sequence[str], conda_url: str, cache: str, user: Optional[str] = None, **variables: str
+) -> process.Finished:
+    """Run micromamba on the one channel, with no settings but ours and the system's certificates."""
+    command = [program, *arguments, "--yes", "--quiet", "--no-rc", "--override-channels", "--channel", conda_url]
+    command += ["--ssl-verify", network.bundle()] if network.bundle() else []
+    return process.run(command, None, process.environment(HOME=cache, MAMBA_ROOT_PREFIX=cache, **variables), user)
 
 
 def run_micromamba(arguments: Sequence[str], conda_url: str, directory: str, cache: str, **variables: str) -> str:
-    """Run micromamba on the one channel, and return what it printed."""
+    """Run micromamba in that way, and return what it printed. Raises if it fails."""
     os.makedirs(cache, exist_ok=True)
-    command = [micromamba(directory, conda_url), *arguments, "--yes", "--quiet", "--no-rc", "--override-channels"]
-    command += ["--channel", conda_url, *(["--ssl-verify", network.bundle()] if network.bundle() else [])]
-    settings = process.environment(HOME=cache, MAMBA_ROOT_PREFIX=cache, **variables)
-    return succeed(f"Getting {arguments[-1]} from {conda_url}", process.run(command, None, settings))
+    result = try_micromamba(micromamba(directory, conda_url), arguments, conda_url, cache, None, **variables)
+    return succeed(f"Getting {arguments[-1]} from {conda_url}", result)
 
 
 def conda_environment(path: str, specs: Sequence[str], conda_url: str, directory: str, cache: str) -> None:

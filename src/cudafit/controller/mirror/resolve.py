@@ -15,7 +15,7 @@ from ...model import architectures, versions
 from ...model.codec import Json
 from ...model.findings import Fault
 from ...model.words import Cause
-from ...system import files, tools
+from ...system import files, process, tools
 
 # The glibcs that uv can be told, beside 2.17.
 _MANYLINUX = (*range(40, 30, -1), 28)
@@ -48,12 +48,13 @@ class Resolver(NamedTuple):
         with tempfile.TemporaryDirectory(dir=self.cache) as scratch:
             files.write(scratch + "/wanted.in", "\n".join(requirements))
             arguments += ["--python", sys.executable, "--output-file", scratch + "/pylock.toml"]
-            if self.may_build:
-                tools.prefer_wheels(uv, arguments, [scratch + "/wanted.in"], self.index_url, self.cache + "/uv")
-            else:
-                tools.run_uv(
-                    uv, [*arguments, "--only-binary=:all:", scratch + "/wanted.in"], self.index_url, self.cache + "/uv"
-                )
+
+            def attempt(options: list[str]) -> process.Finished:
+                command = [*arguments, *options, "--", scratch + "/wanted.in"]
+                return tools.try_uv(uv, command, self.index_url, self.cache + "/uv", None)
+
+            result = tools.prefer_wheels(attempt) if self.may_build else attempt(["--only-binary=:all:"])
+            tools.succeed("uv pip compile", result)
             return list(tomllib.loads(files.read(scratch + "/pylock.toml"))["packages"])
 
     def wheels(self, requirements: Sequence[str], target: Target, options: Sequence[str] = ()) -> list[Json]:

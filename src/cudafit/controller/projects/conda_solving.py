@@ -8,7 +8,7 @@ from ...model import architectures
 from ...model.codec import Json
 from ...model.findings import Unreachable
 from ...model.project import Question
-from ...system import network, process, tools
+from ...system import tools
 from .conda_file import as_pip
 
 _FRAMEWORKS = {"pytorch", "tensorflow", "jaxlib"}
@@ -46,15 +46,16 @@ class Solver(NamedTuple):
 
     def _records(self, specs: list[str], question: Question) -> list[Json] | str:
         """Return the solution's records, or the reason why there is none."""
-        command = [tools.micromamba(self.directory, self.conda_url), "create", "--dry-run", "--json", "--yes"]
-        command += ["--no-rc", "--override-channels", "--channel", self.conda_url, "--prefix", self.directory + "/none"]
-        command += ["--platform", architectures.ALL[question.architecture].conda]
-        command += ["--ssl-verify", network.bundle()] if network.bundle() else []
-        cache = self.directory + "/conda"
-        settings = process.environment(
-            HOME=cache, MAMBA_ROOT_PREFIX=cache, CONDA_OVERRIDE_GLIBC=question.glibc, CONDA_OVERRIDE_CUDA=""
+        arguments = ["create", "--dry-run", "--json", "--prefix", self.directory + "/none"]
+        arguments += ["--platform", architectures.ALL[question.architecture].conda, *specs]
+        done = tools.try_micromamba(
+            tools.micromamba(self.directory, self.conda_url),
+            arguments,
+            self.conda_url,
+            self.directory + "/conda",
+            CONDA_OVERRIDE_GLIBC=question.glibc,
+            CONDA_OVERRIDE_CUDA="",
         )
-        done = process.run([*command, *specs], None, settings)
         if done.status == 0:
             return list(json.loads(done.out)["actions"]["LINK"])
         if "solver_problems" not in done.out and "Could not solve" not in done.err:

@@ -79,15 +79,15 @@ def _read_lock(collector: Collector, file: Path) -> dict[str, str]:
     return commits
 
 
-def lists_dependencies(file: Path) -> bool:
+def lists_dependencies(whole: Json) -> bool:
     """Say whether a pyproject.toml describes a project. Many hold only the settings of tools."""
-    return "project" in document(file) or "poetry" in document(file).get("tool", {})
+    return "project" in whole or "poetry" in whole.get("tool", {})
 
 
 def read(collector: Collector, file: Path) -> None:
     """Read a project's dependencies, less its extras and groups. As with uv, one that is a package is installed too."""
     whole, where, lock = document(file), str(file), file.with_name("uv.lock")
-    if not lists_dependencies(file):
+    if not lists_dependencies(whole):
         raise malformed(where, "it has no [project] table.", "Name the file that lists the dependencies, with -r.")
     project, settings = whole.get("project", {}), whole.get("tool", {}).get("uv", {})
     commits = _read_lock(collector, lock) if lock.exists() else {}

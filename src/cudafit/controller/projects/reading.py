@@ -20,7 +20,11 @@ def _candidates(directory: Path) -> list[Path]:
     """The directory's dependency files, the preferred one first. Refuses if there is none, or no clear choice."""
     by_name = {path.name.lower(): path for path in sorted(directory.iterdir(), reverse=True)}
     usual = [by_name[name] for name in _USUAL_FILES if name in by_name]
-    usual = [path for path in usual if path.name != "pyproject.toml" or pyproject.lists_dependencies(path)]
+    usual = [
+        path
+        for path in usual
+        if path.name != "pyproject.toml" or pyproject.lists_dependencies(pyproject.document(path))
+    ]
     others = [path for name, path in by_name.items() if re.fullmatch(r"requirements.*\.txt|environment.*\.ya?ml", name)]
     others = sorted([*others, *directory.glob("requirements/*.txt")])
     if usual or len(others) == 1:
