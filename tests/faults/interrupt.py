@@ -25,7 +25,7 @@ from tests.support.faulty import FaultyServer
 from tests.support.hosts import CHECKOUT, Host, ansible_environment, children
 
 from .points import After
-from .scenarios import SCENARIOS
+from .scenarios import HOME_PREFIX, SCENARIOS
 
 ENDINGS = ("controller", "host")
 PLACES = ("/home/alice", "/var/lib/cudafit", "/var/lib/prometheus")
@@ -33,8 +33,15 @@ PLACES = ("/home/alice", "/var/lib/cudafit", "/var/lib/prometheus")
 VARYING = (
     *("/etc/hostname", "/etc/hosts", "/etc/ssh/sshd_config.d/test.conf", "/etc/.updated", "/etc/machine-id"),
     *("/opt/cudafit/cache/*", "/var/lib/cudafit/settled.json", "/var/lib/prometheus/*/cudafit.prom"),
+    HOME_PREFIX + "/cache/*",
 )
-PRESENT_ONLY = ("*.pyc", "/var/lib/cudafit/*.json*", "*/tools-1.0.dist-info/*")
+PRESENT_ONLY = (
+    "*.pyc",
+    "/var/lib/cudafit/*.json*",
+    HOME_PREFIX + "/state/*",
+    "*/tools-1.0.dist-info/*",
+    "*/conda-meta/*",
+)
 
 
 def state(host):
@@ -44,9 +51,8 @@ def state(host):
         for path, fact in found["files"].items()
         if not any(fnmatch.fnmatch(path, one) for one in [*VARYING, *snapshot.EXCUSED])
     }
-    ledger = json.loads(
-        re.sub(r'"boot": "[^"]*"', '"boot": ""', host.run("cat /var/lib/cudafit/ledger.json || echo {}"))
-    )
+    stored = host.run(f"cat /var/lib/cudafit/ledger.json || cat {HOME_PREFIX}/state/ledger.json || echo {{}}")
+    ledger = json.loads(re.sub(r'"boot": "[^"]*"', '"boot": ""', stored))
     ledger.pop("written", None)  # a history of contents
     return {
         **facts,
@@ -79,23 +85,36 @@ class Bench:
         for command in self.scenario.commands:
             command(self.start, server.url)
         self.before = state(self.start)
-        common = light.variables(server.url)
+        common = self.scenario.addresses(server.url)
         if self.scenario.installed:
             assert self.start.play({**common, **self.scenario.installed}).returncode == 0
         if self.scenario.in_service:
             self.start.run("touch /var/tmp/in-service")
         self.variables = {**common, **self.scenario.variables}
-        run = self.launch(self.host.create(like=self.start), "")
+        run = self.launch(self.boot(self.host, self.start), "")
         output = run.communicate()[0]
-        assert run.returncode == 0, output
-        self.after, self.status = state(self.host), self.host.report()["status"]
+        self.after, self.status, self.returncode = state(self.host), self.host.report()["status"], run.returncode
+        # Behind a disguise there is no GPU, so there the proof fails, as the last task.
+        assert run.returncode == 0 or (self.scenario.disguise and self.host.report()["stacks"]), output
         tasks = re.findall(r"^boundary: (.*)", output, re.M)
-        self.points = [After(f"after {task!r}", str(number)) for number, task in enumerate(tasks, 1)]
+        self.points = [
+            After(f"after {task!r}", str(number))
+            for number, task in enumerate(tasks, 1)
+            if re.search(self.scenario.boundaries, task)
+        ]
         self.points += self.scenario.inside
+
+    def boot(self, host, like):
+        host.create(like=like)
+        if self.variables.get("cudafit_scope") == "user":
+            host.run("hostname node")  # by which a user's ledger tells the nodes that share it apart
+        if self.scenario.disguise:
+            self.scenario.disguise(host)
+        return host
 
     def launch(self, host, boundary):
         return subprocess.Popen(
-            host.playbook_command(self.scenario.playbook, self.variables),
+            host.playbook_command(self.scenario.playbook, self.variables, user=self.scenario.user),
             cwd=CHECKOUT,
             env={**ansible_environment(), **host.settings, "BOUNDARY": boundary},
             stdin=subprocess.DEVNULL,
@@ -106,7 +125,7 @@ class Bench:
         )
 
     def interrupt(self, point, ending):
-        host = self.host.create(like=self.start)
+        host = self.boot(self.host, self.start)
         point.arm(host, self.server)
         with self.launch(host, point.boundary) as run:
             try:
@@ -127,14 +146,15 @@ class Bench:
         return host
 
     def rerun(self, host):
-        run = host.play(self.variables, playbook=self.scenario.playbook)
-        assert (run.returncode, run.report["status"]) == (0, self.status), run.report["findings"]
+        run = host.play(self.variables, playbook=self.scenario.playbook, user=self.scenario.user)
+        assert (run.returncode, run.report["status"]) == (self.returncode, self.status), run.report["findings"]
         assert host.exists("/var/tmp/in-service") == self.scenario.in_service
         compare(state(host), self.after)
 
     def uninstall(self, host):
         host.run("rm -f /var/tmp/in-service")
-        run = host.uninstall()
+        scope = {"cudafit_scope": self.variables.get("cudafit_scope", "system")}
+        run = host.uninstall(variables=scope, user=self.scenario.user)
         assert (run.returncode, run.report["status"], run.causes) == (0, "absent", []), run.report["findings"]
         compare(state(host), self.before)
 
@@ -142,7 +162,7 @@ class Bench:
         ways_on = [self.uninstall] if "uninstall" in self.scenario.playbook else [self.uninstall, self.rerun]
         ended = self.interrupt(point, ending) if ending == "host" else None
         for go_on in ways_on:
-            host = self.restarted.create(like=ended) if ended else self.interrupt(point, ending)
+            host = self.boot(self.restarted, ended) if ended else self.interrupt(point, ending)
             check_login(host)
             # The next run starts while the killed one's step is still at work.
             late = threading.Timer(0 if ended else 4, point.release, [host, self.server])

@@ -72,7 +72,7 @@ while not glob.glob(sys.argv[1]):
     time.sleep(0.001)
 for comm in glob.glob("/proc/[0-9]*/comm"):
     try:
-        if open(comm).read().startswith("uv-"):
+        if open(comm).read().startswith(sys.argv[2]):
             os.killpg(int(comm.split("/")[2]), signal.SIGSTOP)
             open("/run/reached", "w").write(comm.split("/")[2])
     except OSError:
@@ -82,11 +82,13 @@ for comm in glob.glob("/proc/[0-9]*/comm"):
 
 @dataclass
 class InBuild(InScript):
-    """uv is frozen once a file that matches the pattern in `script` is there."""
+    """The program is frozen once a file that matches the pattern in `script` is there."""
+
+    program: str = "uv-"
 
     def arm(self, host, server):
         host.write("/run/freeze.py", _FREEZE)
-        host.run(f"systemd-run --quiet --nice=-15 python3 /run/freeze.py {shlex.quote(self.script)}")
+        host.run(f"systemd-run --quiet --nice=-15 python3 /run/freeze.py {shlex.quote(self.script)} {self.program}")
 
     def release(self, host, server):
         with contextlib.suppress(AssertionError):  # the host has been ended

@@ -3,13 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tests.support import light, projects
+from cudafit.model.request import Request
+from tests.support import disguises, light, projects, torch_index
 from tests.support.hosts import STATE
 
 from .points import InBuild, InDownload, InScript
 
 SITE = "/opt/cudafit/envs/tensorflow-2.18.{}/lib/python3.11/site-packages/tensorflow"
 PROJECT = "/opt/cudafit/envs/interrupted-project"
+CONDA_PROJECT = STATE / "interrupted-conda"
+CONDA_FORGE = Request().conda_url
+HOME_PREFIX = "/home/alice/.local/share/cudafit"
 WHOLE = {
     "cudafit_driver": 570,
     "cudafit_health": True,
@@ -29,6 +33,10 @@ class Scenario:
     commands: list = field(default_factory=list)  # what else is done to the host, before that install
     in_service: bool = False
     served: Callable = light.build  # gives the directory that its server has
+    addresses: Callable = light.variables  # gives the variables that lead to that server
+    boundaries: str = ""  # a pattern for the tasks after which it is interrupted, where the others are as in "install"
+    user: str = "admin"
+    disguise: Callable | None = None  # put on after each boot
 
 
 def _hand_made(host, url):
@@ -48,6 +56,16 @@ def _older_toolkit(host, url):
 
 def _project(host, url):
     projects.with_local_package(STATE / "interrupted-project")
+
+
+def _conda_project(host, url):
+    projects.write(CONDA_PROJECT, {"environment.yml": "dependencies: [python=3.11, numpy=1.26, jq, pip: [trainer]]"})
+
+
+def _old_driver(host):
+    disguises.bare_metal(host, disguises.A100)
+    disguises.loaded_driver(host, "535.183.01")
+    host.write("/run/driver/nvidia/gpus/0000:3b:00.0/information", "Model: \t NVIDIA A100-SXM4-80GB\n")
 
 
 SCENARIOS = {
@@ -80,6 +98,64 @@ SCENARIOS = {
         ],
         commands=[_project],
         served=projects.index,
+    ),
+    "conda-project": Scenario(
+        "site.yml",
+        {
+            "cudafit_frameworks": {"project": str(CONDA_PROJECT)},
+            "cudafit_user": "alice",
+            "cudafit_source": "wheels",
+            "cudafit_toolkit": "runtime",
+            "cudafit_conda_url": CONDA_FORGE,
+        },
+        [
+            InBuild("micromamba, unpacking", "/opt/cudafit/cache/alice/conda/pkgs/https/*/*/*/*/info", "micromamba"),
+            InBuild("micromamba, linking", "/opt/cudafit/envs/*/lib/python3.11/json", "micromamba"),
+        ],
+        commands=[_conda_project],
+        served=projects.index,
+        boundaries="Build each environment",
+    ),
+    "torch-index": Scenario(
+        "site.yml",
+        {"cudafit_frameworks": "torch==2.7.1+cu126", "cudafit_user": "alice", "cudafit_jupyter": False},
+        [InDownload("the download of PyTorch", r"torch-2.*\.whl$")],
+        served=torch_index.build,
+        addresses=lambda url: {"cudafit_torch_index_url": url},
+        boundaries="Build each environment",
+    ),
+    "cuda-alone": Scenario(
+        "site.yml",
+        {"cudafit_frameworks": {"cuda": "12.5", "cudnn": "9.3"}, "cudafit_driver": "skip"},
+        [InScript("dpkg, unpacking the toolkit", "libcufft-12-5-preinst")],
+        boundaries="own libraries|snippet",
+    ),
+    "compiler": Scenario(
+        "site.yml",
+        {
+            "cudafit_scope": "user",
+            "cudafit_frameworks": "ctranslate2==4.5.0",
+            "cudafit_compile": True,
+            "cudafit_jupyter": False,
+        },
+        [InBuild("micromamba, linking the compiler", HOME_PREFIX + "/compilers/*/bin/*gcc*", "micromamba")],
+        addresses=lambda url: {},
+        boundaries="Install the compilers",
+        user="alice",
+    ),
+    "compat": Scenario(
+        "site.yml",
+        {
+            "cudafit_scope": "user",
+            "cudafit_frameworks": "cupy-cuda13x",
+            "cudafit_toolkit": "runtime",
+            "cudafit_jupyter": False,
+        },
+        [InBuild("micromamba, unpacking cuda-compat", HOME_PREFIX + "/cache/.*/tree/cuda-compat", "micromamba")],
+        addresses=lambda url: {},
+        boundaries="own libraries",
+        user="alice",
+        disguise=_old_driver,
     ),
     "upgrade": Scenario(
         "playbooks/upgrade.yml",
