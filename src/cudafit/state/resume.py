@@ -9,6 +9,7 @@ from ..model.host import CudaLink, Host, Present
 from ..model.ledger import Ledger, Unfinished
 from ..model.plan import Step
 from ..packages import managers
+from ..system import paths
 
 REASON = "an earlier run did not finish it"
 
@@ -25,6 +26,9 @@ def cuda_link(ledger: Ledger, present: Present) -> Optional[CudaLink]:
     """Say where /usr/local/cuda is to lead. Packages of the unfinished run may have moved it."""
     if ledger.unfinished and ledger.unfinished.cuda_link:
         return ledger.unfinished.cuda_link
+    ours = [paths.toolkit(stack.toolkit.version) for stack in ledger.stacks]
+    if ledger.unfinished and present.cuda_link and present.cuda_link.target in ours:
+        return None  # the host had none, and that run's toolkit has made it
     return present.cuda_link
 
 

@@ -76,11 +76,11 @@ class Toolkit(Component):
     stage = Stage.AFTER_PRUNE
 
     def plan(self, draft: Draft, outline: Outline, interrupted: bool) -> None:
-        link = draft.present.cuda_link
+        link = resume.cuda_link(draft.before, draft.present)
         moves_link = any((step.shown.component, step.shown.source) == (self.name, "nvidia") for step in draft.steps)
         if moves_link and link:
             draft.ledger = draft.ledger._replace(cuda_link=draft.before.cuda_link or link)
-        if interrupted and resume.cuda_link(draft.before, draft.present) != link:
+        if interrupted and link and link != draft.present.cuda_link:
             draft.add_step(self.name, "", [paths.CUDA_LINK], resume.REASON, Cost(), libraries.LibrariesWork([], [], []))
 
     def claims(self, kept: Ledger) -> Claims:
