@@ -73,4 +73,5 @@ def play(host, server):
 def pytest_addoption(parser):
     parser.addoption("--ubuntu-lists", metavar="FOLDER", help="plan the gallery against 22.04.Packages and the like")
     parser.addoption("--projects", metavar="FOLDER", help="install its checkouts of yolov5, whisperX and vllm")
+    parser.addoption("--cases", metavar="FOLDER", help="explain the logs of its .toml files")
     parser.addoption("--recordings", metavar="FOLDER", help="run the parsers on its nvidia-smi/ and logs/")

@@ -1,19 +1,24 @@
 """Prints each host's plan or result, and saves the report. library/cudafit_report.py documents it."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
+from ansible import context
 from ansible.plugins.action import ActionBase
 
 from cudafit.controller import registered, results, rollout
+from cudafit.controller.readers import Start
 from cudafit.controller.report import entry, store
 from cudafit.model.codec import Json
 from cudafit.model.report import Agenda, Result
 from cudafit.model.request import Request
 from cudafit.model.words import FAILING
 from cudafit.portable import text
+
+PROJECT = Path(__file__).resolve().parents[2]
 
 
 class ActionModule(ActionBase):  # type: ignore[misc]
@@ -27,6 +32,12 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         )[1]
         named = self._templar.template(task_vars.get("cudafit_report_dir")) or Request().report_dir
         directory = Path(str(named)).expanduser()
+        start = Start(PROJECT, context.CLIARGS, str(task_vars.get("__cudafit_reader", "")))
+
+        def shown(result: Result, names: list[str]) -> Result:
+            scope = task_vars["hostvars"][names[0]].get("cudafit_scope") or "system"
+            return start.for_reader(result, names, str(scope).strip().lower())
+
         hosts = {name: host for name, host in registered.of_play(task_vars).items() if host.has("__cudafit_plan")}
         if options["stage"] == "plan":
             batch = set(task_vars["ansible_play_batch"])
@@ -44,7 +55,7 @@ class ActionModule(ActionBase):  # type: ignore[misc]
             return {"failing": {}}
         active = set(task_vars["ansible_play_hosts"])
         entries = {name: results.entry_of(host.run(), name in active) for name, host in hosts.items()}
-        return {"path": str(self._report(directory, entries)), "failing": rollout.failing(entries)}
+        return {"path": str(self._report(directory, entries, shown)), "failing": rollout.failing(entries)}
 
     def _announce(self, directory: Path, due: dict[str, Agenda], is_shown: bool) -> None:
         if not is_shown:
@@ -53,9 +64,11 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         if due:
             store.save(directory, {name: entry.of_host(agenda, entry.unfinished()) for name, agenda in due.items()})
 
-    def _report(self, directory: Path, entries: dict[str, Result]) -> Path:
-        for status, block in text.fleet(entries):
+    def _report(
+        self, directory: Path, entries: dict[str, Result], shown: Callable[[Result, list[str]], Result]
+    ) -> Path:
+        for status, block in text.fleet(entries, shown):
             self._display.display(block, color="red" if status in FAILING else None)
-        path = store.save(directory, entries)
+        path = store.save(directory, {name: shown(one, [name]) for name, one in entries.items()})
         self._display.display(f"Report: {path} and {path.with_suffix('.html')}")
         return path

@@ -1,24 +1,22 @@
 """A host that was set up by hand, and never provisioned, is broken in one way after another."""
 
 import json
-import shutil
 import subprocess
-import sys
 
 import pytest
 
 from cudafit.controller import matrix
 from cudafit.model.request import Request
 from cudafit.system import tools
-from tests.support import disguises, tensorflow
+from tests.support import disguises, pasting, tensorflow
 from tests.support import mirror as mirrors
 from tests.support.hosts import STATE
+from tests.support.pasting import UV
 
 PYTHON = "/home/alice/env/bin/python"
 SITE = "/home/alice/env/lib/python3.11/site-packages"
 TOOLKIT = "/usr/local/cuda-12.3"
 CUDNN = "/usr/lib/x86_64-linux-gnu/libcudnn.so.8"
-UV = "uv --quiet --system-certs"
 LIST = "/etc/apt/sources.list.d/cuda-ubuntu2204-x86_64.list"
 
 
@@ -26,8 +24,7 @@ LIST = "/etc/apt/sources.list.d/cuda-ubuntu2204-x86_64.list"
 def host(new_host, mirror):
     host = new_host("by-hand", "bookworm", "ubuntu:22.04")
     host.add_cudafit()
-    with open(shutil.which("uv", path=sys.prefix + "/bin"), "rb") as uv:
-        host.write("/usr/local/bin/uv", uv.read(), "755")
+    pasting.add_uv(host)
     host.run(
         f"{UV} venv env && {UV} pip install --compile-bytecode -p env 'tensorflow[and-cuda]==2.16.1'", user="alice"
     )
@@ -65,12 +62,10 @@ def test_tensorflow_does_not_find_its_own_wheels_until_the_fix_is_run(host):
     assert "own NVIDIA wheels" in finding["evidence"]
     with disguises.stand_in_driver(host):
         assert tensorflow.ask(host, PYTHON, login=False)["gpus"] == 0
-        host.run(finding["fix"]["command"], user="alice")
+    host.run(f"https_proxy=http://127.0.0.1:9 {finding['fix']['command']} --yes", user="alice")
+    with disguises.stand_in_driver(host):
         assert tensorflow.ask(host, PYTHON, login=False)["gpus"] == 1
-    assert quick(host)["causes"] == []
-    host.run(
-        f"find {SITE}/tensorflow -maxdepth 1 -lname '../nvidia/*' -delete && mv {SITE}/nvidia wheels", user="alice"
-    )
+    host.run(f"cudafit fix --python env --undo --yes && mv {SITE}/nvidia wheels", user="alice")
 
 
 def test_a_toolkit_with_no_cudnn_and_no_compiler(host, mirror):

@@ -60,7 +60,7 @@ def test_mig_slices_and_memory_holders(recorded):
 
 def test_a_healthy_machines_output_is_no_fault_and_xid_119_is_one(recorded):
     for capture in recorded("nvidia-smi/*.txt").values():
-        assert scan.explain([capture.encode()]).findings == []
+        assert scan.findings([capture.encode()]) == []
     for log in recorded("logs/*xid-119*").values():
         assert errors.of_text(log) == "gpu-hardware-fault"
 

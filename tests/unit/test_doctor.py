@@ -3,11 +3,12 @@
 import os
 import pwd
 import shutil
+import subprocess
 import sys
 
 import pytest
 
-from cudafit.doctor import elf, environment, libraries, machine, trials, visible
+from cudafit.doctor import elf, environment, hooks, libraries, machine, shadows, trials, visible
 from cudafit.doctor.bundle import Redactor
 from cudafit.doctor.environment import Case, Examined
 from cudafit.doctor.loader import Loader
@@ -16,10 +17,12 @@ from cudafit.health import check
 from cudafit.model import codec
 from cudafit.model.causes import CAUSES
 from cudafit.model.host import Driver, Environment, Gpu
+from cudafit.model.probe_run import Event
 from cudafit.model.report import EnvironmentResult
 from cudafit.model.stack import Stack
 from cudafit.packages.apt import database as apt_database
 from cudafit.plan import repair_edits
+from cudafit.portable import text as shown
 from cudafit.stack import home
 from cudafit.survey import smi
 from cudafit.survey.devices import Devices
@@ -247,5 +250,66 @@ def test_cuda_compat_counts_only_beside_the_drivers_that_the_hook_loads_it_for(t
     stack = codec.load(Stack, planned["verify"][0])
     (tmp_path / "cudafit-preload.pth").write_text(home.hook_files(stack, stack.hook)[stack.hook.path])
     theirs = Environment("python", str(tmp_path), USER, "2.15.0", None, "torch")
-    assert libraries.compat_directories(theirs, "535.183.01") == [home.compat_directory(stack, stack.compat)]
-    assert libraries.compat_directories(theirs, "580.95.05") == []
+    assert hooks.compat_directories(theirs, "535.183.01") == [home.compat_directory(stack, stack.compat)]
+    assert hooks.compat_directories(theirs, "580.95.05") == []
+
+
+@needs_gcc
+def test_a_copy_that_lacks_a_versioned_symbol_is_found_from_the_files_alone(tmp_path):
+    def compile_to(path, code, *flags):
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        soname = f"-Wl,-soname,{os.path.basename(path)},--default-symver,--enable-new-dtags"
+        command = ["gcc", "-shared", "-fPIC", soname, "-o", tmp_path / path, "-xc", "-", "-xnone", *flags]
+        subprocess.run(command, input=code, text=True, check=True)
+        return tmp_path / path
+
+    own = compile_to("site/nvidia/x/lib/libnvJitLink.so.12", "int early; int late(void) { return 1; }")
+    old = compile_to("old/libnvJitLink.so.12", "int early;")
+    code = "int late(void), absent(void) __attribute__((weak)); int use(void) { return late() + absent(); }"
+    compile_to("site/torch/lib/libtorch_cuda.so", code, own, f"-Wl,-rpath,{own.parent}")
+    build = MATRIX.releases["torch"]["2.5.1"][0]._replace(libraries={}, uses_cudnn=False)
+    theirs = Environment(sys.executable, f"{tmp_path}/site", USER, "2.5.1", build, "torch")
+
+    def causes(**variables):
+        found = shadows.findings(theirs, libraries.resolve(theirs, Loader("/bin/sh", variables, {}, [])))
+        return [(one.cause, "lacks late" in one.evidence) for one in found]
+
+    assert (causes(), causes(LD_LIBRARY_PATH=str(old.parent))) == ([], [("library-shadowed", True)])
+    old.replace(own)
+    assert causes() == [("package-mismatch", True)]
+
+
+@pytest.mark.parametrize(
+    ("devices", "facts", "cause", "command"),
+    [
+        (Devices(kernel_log="NVRM: GPU 0000:3b:00.0: RmInitAdapter failed!"), {}, "gpu-init-failed", "sudo dmesg"),
+        (Devices(denied=["a"], revoked=["/dev/nvidiactl"]), {"container": True}, "container-lost-gpu", ""),
+        (Devices(denied=["a"], denied_group="video"), {}, "device-permission", "sudo usermod --append --groups video"),
+    ],
+)
+def test_a_driver_that_is_loaded_and_offers_no_gpu(devices, facts, cause, command):
+    described = case("A100", **facts)
+    (found,) = machine.findings(described.host, described.cards, devices, MATRIX, offered=0)
+    assert (found.cause, (found.fix.command or "").startswith(command)) == (cause, True)
+
+
+def test_an_unknown_error_from_a_loaded_driver():
+    state = Event("driver", None, "done", error=999, path="/usr/lib/libcuda.so.1")
+    (found,) = environment._driver_answer(case("A100"), subject(), state)
+    assert (found.cause, "nvidia_uvm" in found.fix.command) == ("driver-stuck", True)
+
+
+def test_the_matmul_of_each_gpu_is_shown_beside_the_cpus(monkeypatch):
+    events = on_gpus(2)
+    done(events, "matmul", "0")["gflops"], done(events, "matmul", "1")["gflops"] = 19000, 9500
+    events.insert(-1, {"rung": "cpu-matmul", "subject": None, "state": "done", "gflops": 200})
+    run = run_of(events, 0)
+    monkeypatch.setattr(trials, "with_framework", lambda *_, **__: run)
+    begun = Examined(EnvironmentResult("python", None, {}, []), [], [], run, False)
+    result = environment._run_framework(
+        case("A100"), subject(), Environment("python", "site", USER, "2.16.1", {}), begun
+    )
+    assert [line.strip() for line in shown._environment(result.entry) if "matmul" in line] == [
+        "matmul 19,000 GFLOPS, 95.0 times the CPU's 200",
+        "matmul 9,500 GFLOPS, 47.5 times the CPU's 200",
+    ]

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from cudafit.advice import logs
 from cudafit.controller.cli.main import main
 from cudafit.diagnose import codes, errors
 from cudafit.diagnose.logs import patterns, scan, stream
@@ -19,6 +20,7 @@ from cudafit.diagnose.logs.signatures import DRIVER_ANSWERS, SIGNATURES
 from cudafit.model import codec
 from cudafit.model.causes import CAUSES
 from cudafit.model.findings import Fault
+from tests.support.planning import MATRIX
 
 LOGS = tomllib.loads((Path(__file__).parent / "data" / "logs.toml").read_text())
 MISSING = LOGS["library-missing"][0]
@@ -50,8 +52,12 @@ SAVED = {
 }
 
 
+def advise(cause, excerpt):
+    return logs.advise(cause, excerpt, "apt", MATRIX)
+
+
 def explain(data):
-    return codec.dump(scan.explain(stream.read(io.BytesIO(data), [])))
+    return codec.dump(scan.explain(stream.read(io.BytesIO(data), []), advise))
 
 
 def causes(data):
@@ -141,7 +147,7 @@ class Endless(io.RawIOBase):
 )
 def test_what_is_no_log_gets_a_clear_answer(file, words):
     with pytest.raises(Fault, match=words):
-        scan.explain(stream.read(file, []))
+        scan.findings(stream.read(file, []))
 
 
 def test_a_terminal_that_knows_only_ascii():
@@ -159,11 +165,36 @@ def test_an_empty_log_is_not_called_free_of_faults(tmp_path, capsys):
     assert capsys.readouterr().out == "The log is empty. Did the command that was to write it fail?\n"
 
 
+@pytest.mark.parametrize("saved", ["plain", "CRLF and a BOM", "PowerShell", "colours", "notebook"])
+def test_an_error_that_is_not_known_is_shown_and_is_no_finding(saved):
+    log = f"Epoch 1 - val_error: 0.12\n{LOGS['none'][0]}\nTraceback (most recent call last):\nKeyError: 'label'\n"
+    document = explain(SAVED[saved](log))
+    line = log.splitlines().index("KeyError: 'label'") + 1
+    assert (document["findings"], document["unrecognised"]) == (
+        [],
+        [{"line": line, "evidence": f"line {line}: KeyError: 'label'"}],
+    )
+
+
+def test_a_known_line_is_never_called_unrecognised():
+    logs = [log for cause, of_cause in LOGS.items() for log in of_cause if cause != "none" and "\n" not in log]
+    assert [log for log in logs if explain(f"{log}\n{log}".encode())["unrecognised"]] == []
+
+
+def test_an_unknown_error_is_told_with_status_0_and_a_flood_of_them_is_cut(tmp_path, capsys):
+    (tmp_path / "log").write_text(
+        "".join(f"ValueError: no {chr(97 + n % 26)}{chr(97 + n // 26 % 26)}\n" for n in range(500))
+    )
+    assert main(["explain", str(tmp_path / "log")]) == 0
+    first, *lines = capsys.readouterr().out.splitlines()
+    assert ("does not recognise" in first, len(lines), lines[-1]) == (True, 10, "  line 500: ValueError: no ft")
+
+
 def test_the_exit_statuses(tmp_path, capsys):
     (tmp_path / "bad").write_text(MISSING)
     (tmp_path / "good").write_text(LOGS["none"][0])
     assert [main(["explain", str(tmp_path / name)]) for name in ("good", "bad", "absent", "")] == [0, 1, 2, 2]
-    assert "Run: ansible-playbook playbooks/repair.yml" in capsys.readouterr().out
+    assert "Run: cudafit fix --framework tensorflow" in capsys.readouterr().out
 
 
 def explained(tmp_path, capsys, content):

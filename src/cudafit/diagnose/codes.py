@@ -86,7 +86,12 @@ CUDA = {
         SURE,
         "COMPAT_NOT_SUPPORTED_ON_DEVICE; cudaErrorCompatNotSupportedOnDevice; forward compatibility was attempted",
     ),
-    999: _code(Cause.DRIVER_MISSING, VAGUE, "cuInit: CUDA_ERROR_UNKNOWN; CUDA initialization: CUDA unknown error"),
+    999: _code(
+        Cause.DRIVER_STUCK,
+        LIKELY,
+        "cuInit: CUDA_ERROR_UNKNOWN; cuInit(0) failed: CUDA_ERROR_UNKNOWN; CUDA unknown error - this may be due; "
+        "failed to initialize CUDA: unknown error",
+    ),
 }
 
 # cuDNN 8 counts from 1, and cuDNN 9 from 1001.
@@ -132,6 +137,7 @@ NVML = {
         SURE,
         "LIB_RM_VERSION_MISMATCH; Driver/library version mismatch; RM has detected an NVML",
     ),
+    999: _code(Cause.CONTAINER_LOST_GPU, LIKELY, "NVML_ERROR_UNKNOWN"),
 }
 
 # From NVIDIA's Xid catalogue: memory, link, firmware and bus failures; and faults of the program that ran.

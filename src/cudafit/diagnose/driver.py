@@ -3,6 +3,7 @@
 import re
 from typing import List, Optional, Tuple
 
+from ..advice import commands
 from ..model import causes, versions
 from ..model.findings import Finding, finding
 from ..model.host import Host
@@ -81,7 +82,7 @@ def next_kernel(host: Host) -> List[Finding]:
     if prebuilt:
         fix = "Before you reboot, upgrade the prebuilt modules."
         return [causes.known_finding(Cause.NEXT_KERNEL_WITHOUT_MODULE, evidence, fix, prebuilt, severity="warning")]
-    command = f"sudo dkms autoinstall -k {newest}"
+    command = commands.build_module(newest, host.manager)
     return [causes.known_finding(Cause.NEXT_KERNEL_WITHOUT_MODULE, evidence, command=command, severity="warning")]
 
 
@@ -105,7 +106,9 @@ def diagnose(host: Host, installed_this_boot: bool) -> Tuple[Optional[Status], L
         return Status.BROKEN, [causes.known_finding(Cause.DRIVER_MISSING, evidence)]
     if state.loaded:
         evidence = f"Driver {state.installed} is installed, and {state.loaded} is still loaded. New GPU jobs fail."
-        return Status.REBOOT_NEEDED, [finding(Cause.DRIVER_LIBRARY_MISMATCH, evidence, _REBOOT, severity="warning")]
+        return Status.REBOOT_NEEDED, [
+            finding(Cause.DRIVER_LIBRARY_MISMATCH, evidence, _REBOOT, "sudo reboot", "warning")
+        ]
     if host.kernel not in state.built_for and not _built_for_later_kernel(host):
         evidence = f"Driver {state.installed} has no module for the running kernel {host.kernel}."
         prebuilt = _install_prebuilt(host)

@@ -12,7 +12,7 @@ STUB, NO_DEVICE, INVALID_DEVICE = 34, 100, 101
 
 def of_text(text: str) -> Optional[Cause]:
     """Name the likeliest cause behind an error message, if it has a known one."""
-    findings = scan.explain([text.encode("utf-8", "replace")]).findings
+    findings = scan.findings([text.encode("utf-8", "replace")])
     return findings[0].cause if findings else None
 
 

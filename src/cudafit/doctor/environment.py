@@ -20,7 +20,7 @@ from ..model.report import EnvironmentResult, Proof
 from ..model.words import Cause
 from ..survey.devices import Devices
 from ..system import trust
-from . import libraries, trials
+from . import build_tools, hooks, libraries, packages, shadows, trials
 from .libraries import Library
 from .loader import Loader
 from .trials import Subject
@@ -51,6 +51,7 @@ class Examined(NamedTuple):
     proven: bool
     slices: Sequence[Run] = ()  # the convolution with no framework, on each MIG slice
     in_framework: Optional[Run] = None
+    environment: Optional[Environment] = None
 
     @property
     def runs(self) -> List[Run]:
@@ -59,12 +60,12 @@ class Examined(NamedTuple):
 
 def _needs(case: Case, environment: Environment, build: Build, findings: List[Finding]) -> VersionRange:
     try:
-        fit = needs.of_build(environment.framework, environment.version, build, case.cards, case.matrix)
+        fit = needs.of_build(environment.framework, environment.release, build, case.cards, case.matrix)
     except Fault as fault:
         findings += [known_finding(fault.cause, fault.evidence)] if fault.cause == Cause.GPU_UNSUPPORTED else []
         return VersionRange(build.cudnn, str(versions.major(build.cudnn) + 1))
     installed = case.host.driver.installed
-    has_compat = libraries.compat_directories(environment, case.host.driver.loaded)
+    has_compat = hooks.compat_directories(environment, case.host.driver.loaded)
     if case.host.gpus and installed and not has_compat and not versions.within(installed, fit.driver_least):
         evidence = f"{fit.title} needs driver {fit.driver_least} or later, and the host has {installed}."
         findings.append(known_finding(Cause.DRIVER_TOO_OLD, evidence))
@@ -91,22 +92,53 @@ def _crowded(case: Case, run: Run) -> Iterator[Finding]:
         yield known_finding(Cause.GPU_MEMORY_EXHAUSTED, evidence, fix, gpu=device.label)
 
 
-def _run_framework(case: Case, subject: Subject, environment: Environment, result: Examined) -> Examined:
-    python, growth = environment.python, frameworks.ALL[environment.framework].growth
-    run = trials.with_framework(subject, environment)
-    result = result._replace(in_framework=run)
+def _failures(case: Case, environment: Environment, run: Run, result: Examined) -> List[Finding]:
+    """Judge the framework's run, less what the files or the bare probe explain already and would only repeat."""
     failures = [*judged.of_compiler(run.done("compiler")), *computations.findings(run)]
-    # What the files or the bare probe explain already would only be repeated.
-    explained = any(item.severity == "error" for item in result.findings)
-    result.findings.extend(item for item in failures if not (explained and item.gpu))
-    proof = Proof(list(computations.measurements(run)), rest=omitting("time", "user", "reused", "build_info"))
-    result = result._replace(entry=result.entry._replace(proof=proof, log=run.log if failures else None, rest=Rest()))
+    if run.import_failed:
+        too_new = list(packages.beyond_bounds(environment, case.matrix, import_failed=True))
+        failures = too_new or failures
+    if trials.passed(result.bare):
+        # The same GPU has just computed rightly, so a wrong result does not condemn it.
+        failures = [
+            known_finding(Cause.PROBE_FAILED, item.evidence, gpu=item.gpu)
+            if item.cause == Cause.GPU_HARDWARE_FAULT
+            else item
+            for item in failures
+        ]
+    known = {(item.cause, item.package) for item in result.findings if item.is_error}
+    return [
+        item
+        for item in failures
+        if not (known and item.gpu) and not (run.import_failed and (item.cause, item.package) in known)
+    ]
+
+
+def _run_framework(case: Case, subject: Subject, environment: Environment, result: Examined) -> Examined:
+    python, growth = environment.python, frameworks.of(environment.framework).growth
+    run = trials.with_framework(subject, environment)
+    failures = _failures(case, environment, run, result)
+    result.findings.extend(failures)
+    if not run.import_failed:
+        result.findings.extend(packages.mismatches(subject, environment))
+    on_cpu = run.done("cpu-matmul")
+    entry = result.entry._replace(
+        proof=Proof(list(computations.measurements(run)), rest=omitting("time", "user", "reused", "build_info")),
+        log=run.log if failures or run.import_failed else None,
+        cpu_matmul_gflops=on_cpu.gflops if on_cpu else None,
+        rest=omitting("cpu_matmul_gflops"),
+    )
+    result = result._replace(in_framework=run, entry=entry)
+    if run.devices() and "convolution" not in run.computations:
+        result.notes.append(f"{run.title} uses no cuDNN, so no convolution can prove {python}'s environment.")
     if not trials.passed(run) or failures:
         if trials.passed(result.bare) and failures:
             result.notes.append(
                 f"cuDNN computes a convolution with no framework, so the fault is in {python}'s environment."
             )
         return result._replace(proven=False)
+    if not growth:
+        return result._replace(proven=all(map(trials.passed, result.slices)))
     if case.devices.holders or any(device.free_mb is not None for device in run.devices().values()):
         how = "with memory growth (it was not tried without, which would take the memory that others' jobs may need)"
     elif all(subject.variables.get(name) == value for name, value in growth.items()):
@@ -114,7 +146,8 @@ def _run_framework(case: Case, subject: Subject, environment: Environment, resul
     else:
         how = "with and without memory growth"
         result.findings.extend(trials.memory_findings(trials.with_framework(subject, environment, greedy=True), growth))
-    result.notes.extend([] if result.findings else [CHANNELS.format(how)])
+    if not result.findings and environment.framework == "tensorflow":
+        result.notes.append(CHANNELS.format(how))
     return result._replace(proven=all(map(trials.passed, result.slices)))
 
 
@@ -127,9 +160,25 @@ def _unprivileged(subject: Subject, environment: Optional[Environment], resolved
     return subject._replace(user=environment.owner if environment and environment.owner != "root" else UNPRIVILEGED)
 
 
+def _of_files(
+    case: Case, subject: Subject, environment: Environment, resolved: Dict[str, Library]
+) -> Iterator[Finding]:
+    """Yield what can be told of a framework and its packages before it is imported."""
+    if not environment.build:
+        title = frameworks.of(environment.framework).title
+        evidence = f"The {title} {environment.version} of {environment.python} was built without CUDA."
+        yield known_finding(Cause.CPU_ONLY_BUILD, evidence)
+        return
+    yield from shadows.findings(environment, resolved)
+    yield from packages.beyond_bounds(environment, case.matrix, import_failed=False)
+    if environment.framework == "torch":
+        yield from build_tools.findings(subject, environment.build.cuda, case.host, case.matrix)
+
+
 def examine(case: Case, subject: Subject, python: str, environment: Optional[Environment]) -> Examined:
     """Judge an environment's libraries, then convolve without its framework and with it."""
-    hooked = [*libraries.compat_directories(environment, case.host.driver.loaded), *libraries.hooked(environment)]
+    environment = libraries.with_linked_cudnn(environment) if environment else None
+    hooked = hooks.directories(environment, case.host.driver.loaded) if environment else []
     resolved = libraries.resolve(environment, Loader(python, subject.variables, case.cached, hooked))
     subject = _unprivileged(subject, environment, resolved)
     findings = list(libraries.findings(environment, resolved))
@@ -139,13 +188,8 @@ def examine(case: Case, subject: Subject, python: str, environment: Optional[Env
     else:
         below = [card.generation.cudnn_below for card in case.cards]
         wanted = trials.cudnn_range(libraries.cudnn(resolved), below)
-    if environment and not build:
-        title = frameworks.ALL[environment.framework].title
-        findings.append(
-            known_finding(
-                Cause.CPU_ONLY_BUILD, f"The {title} {environment.version} of {python} was built without CUDA."
-            )
-        )
+    if environment:
+        findings += _of_files(case, subject, environment, resolved)
 
     bare = trials.without_framework(subject, resolved)
     causes = [item.cause for item in findings]
@@ -166,8 +210,9 @@ def examine(case: Case, subject: Subject, python: str, environment: Optional[Env
         shown[soname] = shown[soname]._replace(version=event.version, rest=Rest())
     framework = f"{environment.framework}=={environment.version}" if environment else None
     measured = [device for run in slices or [bare] for device in computations.measurements(run)]
-    entry = EnvironmentResult(python, framework, shown, measured, rest=omitting("proof", "log"))
+    entry = EnvironmentResult(python, framework, shown, measured, rest=omitting("proof", "log", "cpu_matmul_gflops"))
     result = Examined(entry, findings, [], bare, not build and all(map(trials.passed, slices or [bare])), slices)
+    result = result._replace(environment=environment)
     if environment and build and not case.quick:
         result = _run_framework(case, subject, environment, result)
     return result._replace(findings=[item._replace(stack=framework, python=python) for item in result.findings])

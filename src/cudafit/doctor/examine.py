@@ -4,6 +4,8 @@ import os
 import shutil
 from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
+from ..advice import examined as advice
+from ..advice.replacement import Setting
 from ..diagnose import driver, errors, verdict
 from ..fit import hardware
 from ..fit.hardware import Card
@@ -15,12 +17,13 @@ from ..model.matrix import Matrix
 from ..model.probe_run import Run
 from ..model.report import DriverState, ExaminedSystem, Result
 from ..model.request import Request
+from ..model.stack import Stack
 from ..model.words import Cause, Status
 from ..packages.apt import database as apt_database
 from ..state import ledger_store
-from ..survey import devices, environments, loader_cache
+from ..survey import devices, environments, loader_cache, site_packages
 from ..survey import host as survey
-from . import apt, environment, machine, trials, visible
+from . import apt, environment, login_files, machine, trials, visible
 from .environment import Case, Examined
 from .trials import Subject
 
@@ -28,21 +31,40 @@ from .trials import Subject
 class Examination(NamedTuple):
     result: Result
     runs: Sequence[Run]  # of the probes behind it
+    case: Case
+    settings: Sequence[Setting]  # each environment that has a framework
+
+
+class Options(NamedTuple):
+    quick: bool = False  # stop before the framework is imported
+    framework: Optional[str] = None  # the one to examine, where an environment has several
+    has_fix: bool = False  # whoever reads the result has `cudafit fix`
+
+
+_IN_FULL = Options()
+
+
+def active_python(variables: Dict[str, str]) -> str:
+    """Find the interpreter that a shell with these variables would start."""
+    on_path = [shutil.which(name, path=variables.get("PATH")) for name in ("python", "python3")]
+    return next((path for path in on_path if path), "/usr/bin/python3")
 
 
 def _targets(
-    request: Request, host: Host, variables: Dict[str, str], only: Optional[str]
+    request: Request, host: Host, variables: Dict[str, str], stacks: Sequence[Stack], only: Optional[str]
 ) -> List[Tuple[str, Optional[Environment]]]:
     """The named environments; else the active one if it has a framework; else cudafit's stacks; else the active one."""
-    named = [entry.python for entry in map(entry_of, request.frameworks) if entry.python]
-    of_named = [environments.find(python, host.account, only) for python in named]
-    if of_named:
-        return of_named
-    on_path = [shutil.which(name, path=variables.get("PATH")) for name in ("python", "python3")]
-    active = environments.find(next((path for path in on_path if path), "/usr/bin/python3"), host.account, only)
-    stacks = [stack.python for stack in ledger_store.visible_stacks(request.prefix, host.account.home)]
-    ours = [environments.find(python, host.account, only) for python in stacks if os.path.isfile(python)]
-    return [active] if active[1] else ours or [active]
+
+    def find(python: str) -> Tuple[str, Optional[Environment]]:
+        return environments.find(python, host.account, only, to_examine=True)
+
+    named = [find(entry.python) for entry in map(entry_of, request.frameworks) if entry.python]
+    if named:
+        return named
+    active = find(active_python(variables))
+    return (
+        [active] if active[1] else [find(stack.python) for stack in stacks if os.path.isfile(stack.python)] or [active]
+    )
 
 
 def _cards(host: Host, matrix: Matrix, findings: List[Finding]) -> List[Card]:
@@ -82,18 +104,28 @@ def _offered(host: Host, first: Examined) -> Optional[int]:
     return len({device.address for run in first.slices or [first.bare] for device in run.devices().values()})
 
 
-def examine(
-    request: Request, matrix: Matrix, variables: Dict[str, str], quick: bool = False, framework: Optional[str] = None
-) -> Examination:
+def _setting(case: Case, examined: Environment) -> Setting:
+    return Setting(examined, site_packages.installed(examined.site), case.host, case.cards, case.matrix)
+
+
+def _advised(case: Case, one: Examined, stacks: Sequence[Stack], has_fix: bool) -> List[Finding]:
+    if not (one.environment and one.findings):
+        return one.findings
+    stack = next((stack for stack in stacks if stack.python == one.environment.python), None)
+    return advice.of_environment(_setting(case, one.environment), one.findings, stack, has_fix)
+
+
+def examine(request: Request, matrix: Matrix, variables: Dict[str, str], options: Options = _IN_FULL) -> Examination:
     """Examine the host and its environments. `variables` are those of the process that is to use the GPU."""
     host = survey.machine(request)
     findings: List[Finding] = []
     around = devices.survey(host.account.name, bool(host.gpus))
-    case = Case(host, _cards(host, matrix, findings), around, matrix, loader_cache.read(), quick)
+    case = Case(host, _cards(host, matrix, findings), around, matrix, loader_cache.read(), options.quick)
+    stacks = ledger_store.visible_stacks(request.prefix, host.account.home)
     ignored = [pci_address(address) for address in request.ignore_gpus]
     examined = [
         environment.examine(case, Subject(host.account.name, variables, ignored, request.probe_timeout), python, in_it)
-        for python, in_it in _targets(request, host, variables, framework)
+        for python, in_it in _targets(request, host, variables, stacks, options.framework)
     ]
     # The first CUDA call may have loaded the module.
     if host.gpus and not host.driver.loaded:
@@ -109,8 +141,12 @@ def examine(
     findings += driver.count(host, request.gpu_count)
     apt_sources = apt_database.sources()
     findings += apt.findings(host, apt_sources, apt.keys(apt_sources), matrix)
-    findings += [item for one in examined for item in one.findings]
+    named = [one.environment.framework for one in examined if one.environment]
+    findings += machine.shared_memory(host, around, "torch" in named)
+    findings += [item for one in examined for item in _advised(case, one, stacks, options.has_fix)]
     findings += _unexplained(host, examined, findings)
+    findings = [advice.of_host(host, item, "".join(named[:1])) for item in findings]
+    findings = [login_files.with_lines(item, host.account, variables) for item in findings]
     state = host.driver
     result = Result(
         format=FORMAT,
@@ -130,4 +166,4 @@ def examine(
         memory_holders=list(around.holders),
         environments=[one.entry for one in examined],
     )
-    return Examination(result, runs)
+    return Examination(result, runs, case, [_setting(case, one.environment) for one in examined if one.environment])

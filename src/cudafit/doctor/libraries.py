@@ -3,24 +3,24 @@
 import glob
 import os
 import re
-import shlex
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
 from .. import frameworks
+from ..frameworks.library import usual_cudnn
 from ..model import versions
-from ..model.causes import known_finding
+from ..model.causes import REPAIR, known_finding
 from ..model.findings import Finding
 from ..model.host import Environment
+from ..model.matrix import Build
 from ..model.report import ResolvedLibrary
 from ..model.words import Cause
-from ..system import files, paths
 from . import elf, loader
 from .loader import Copy, Loader
 
 DRIVER = "libcuda.so.1"
 _CUDNN_MAJORS = ("9", "8", "7")
 _CUDNN_PARTS = {"8": ("ops_infer", "ops_train", "cnn_infer", "cnn_train"), "9": ("graph", "ops", "cnn")}
-_OURS = re.compile(r"lib(cu|nv)")
+_OURS = re.compile(r"lib(cu(?!rl|ps)|nv|nccl)")
 
 
 class Library(NamedTuple):
@@ -44,56 +44,66 @@ def impostor(soname: str, copy: Copy) -> str:
     link = "" if os.path.basename(copy.real) == soname else f"a link to {copy.real}, "
     if header is None:
         return f"{link}damaged, or no library at all"
-    if header.soname not in ("", soname):
+    # A wheel's own copy has a hash in its file's name, and may have kept its soname.
+    if header.soname not in ("", soname, re.sub(r"-[0-9a-f]{8}\.", ".", soname)):
         return link + ("the driver's library" if header.soname == DRIVER else f"really {header.soname}")
     return "the toolkit's stub, which is only for linking" if "/stubs/" in copy.real else ""
 
 
-def hooked(environment: Optional[Environment]) -> List[str]:
-    """List the directories from which cudafit's hook loads libraries ahead of everything else."""
-    call = (
-        re.search(r"install\((['\"])(.*?)\1, \[(.*?)\]", files.read(environment.site + paths.HOOK))
-        if environment
-        else None
-    )
-    if not call:
-        return []
-    return [call.group(2).encode().decode("unicode_escape") + "/lib64"] + (
-        [paths.WSL_LIBRARIES] if call.group(3) else []
-    )
+def caller(environment: Environment) -> str:
+    """Find the framework's file that opens the CUDA libraries. conda has it in its lib/, behind a link."""
+    if not environment.build:
+        return ""
+    pattern = f"{glob.escape(environment.site)}/{frameworks.of(environment.framework).caller(environment.build)}"
+    path = "".join(sorted(glob.glob(pattern))[:1])
+    return os.path.realpath(path) if os.path.islink(path) else path
 
 
-def compat_directories(environment: Optional[Environment], driver: str) -> List[str]:
-    """List the directory of cuda-compat, where cudafit's hook loads that beside this driver."""
-    hook = files.read(environment.site + paths.HOOK) if environment else ""
-    call = re.search(r"use_compat\((['\"])(.*?)\1, \[(.*?)\]", hook)
-    if not call or str(versions.major(driver)) not in call.group(3).split(", "):
-        return []
-    return [call.group(2).encode().decode("unicode_escape")]
+def _linked(path: str) -> List[str]:
+    """List NVIDIA's libraries that a file is linked with."""
+    return list(filter(_OURS.match, (elf.read(path) or elf.Elf()).needed))
+
+
+def with_linked_cudnn(environment: Environment) -> Environment:
+    """Complete a build whose metadata names no cuDNN: one of conda's, or an old one that has cuDNN inside itself."""
+    build = environment.build
+    if not build or build.cudnn:
+        return environment
+    majors = [name.rpartition(".")[2] for name in _linked(caller(environment)) if name.startswith("libcudnn.")]
+    cudnn = majors[0] if majors else usual_cudnn(versions.major(build.cuda))
+    return environment._replace(build=build._replace(cudnn=cudnn, uses_cudnn=bool(majors)))
+
+
+def _opened(environment: Environment, build: Build) -> List[str]:
+    """List the sonames that a framework opens itself."""
+    framework, linked = frameworks.of(environment.framework), _linked(caller(environment))
+    numbers = dict(build.libraries)
+    if build.uses_cudnn:
+        numbers["cudnn"] = versions.major(build.cudnn)
+    if framework.name == "tensorflow" and versions.within(environment.version, "2.12"):
+        numbers.pop("curand", None)  # later builds name it in their headers, and list a GPU without it
+    if framework.name in frameworks.LIBRARIES:
+        numbers.pop("cudart", None)  # it is inside those that are not linked with it
+    return [*(f"lib{name}.so.{number}" for name, number in numbers.items()), *(one for one in linked if one != DRIVER)]
 
 
 def resolve(environment: Optional[Environment], search: Loader) -> Dict[str, Library]:
     """Find what the framework opens and what those files need. With no framework: the driver and any cuDNN."""
-    build = environment.build if environment else None
-    caller = ""
-    if environment and build:
-        framework = frameworks.ALL[environment.framework]
-        caller = f"{environment.site}/{framework.caller(build)}"
-        numbers = {**build.libraries, "cudnn": versions.major(build.cudnn)}
-        if not framework.bundled and versions.within(environment.version, "2.12"):
-            numbers.pop("curand", None)  # later builds name it in their headers, and list a GPU without it
-        waiting = [(f"lib{name}.so.{number}", caller, framework.title) for name, number in numbers.items()]
+    opener = caller(environment) if environment else ""
+    if environment and environment.build:
+        title = frameworks.of(environment.framework).title
+        waiting = [(soname, opener, title) for soname in _opened(environment, environment.build)]
     else:
         waiting = [(f"libcudnn.so.{major}", "", "") for major in _CUDNN_MAJORS]
-    waiting.append((DRIVER, caller, ""))
+    waiting.append((DRIVER, opener, ""))
     resolved: Dict[str, Library] = {}
     while waiting:
-        soname, caller, needed_by = waiting.pop(0)
+        soname, opener, needed_by = waiting.pop(0)
         if soname in resolved:
             continue
-        library = resolved[soname] = Library(soname, search.copies(soname, caller), needed_by)
+        library = resolved[soname] = Library(soname, search.copies(soname, opener), needed_by)
         if library.sound and soname != DRIVER:
-            names = list(filter(_OURS.match, (elf.read(library.sound.path) or elf.Elf()).needed))
+            names = _linked(library.sound.path)
             major = soname.rpartition(".")[2] if soname.startswith("libcudnn.") else ""
             names += [f"libcudnn_{part}.so.{major}" for part in _CUDNN_PARTS.get(major, ())]
             waiting += [(name, library.sound.path, "" if name == DRIVER else soname) for name in names]
@@ -127,12 +137,8 @@ def _bad_copies(library: Library) -> Iterator[Finding]:
                 fix = "Such a link often works, so it is left alone. If the GPU fails, install the real library."
                 yield known_finding(Cause.LIBRARY_IMPOSTOR, evidence, fix, severity="warning")
             elif os.path.dirname(copy.path).rstrip("/").endswith("/stubs"):
-                yield known_finding(
-                    Cause.LIBRARY_IMPOSTOR,
-                    evidence,
-                    f"Take {os.path.dirname(copy.path)} off {copy.via}.",
-                    severity=severity,
-                )
+                fix = f"Take {os.path.dirname(copy.path)} off {copy.via}."
+                yield known_finding(Cause.LIBRARY_IMPOSTOR, evidence, fix, severity=severity)
             else:
                 yield known_finding(Cause.LIBRARY_IMPOSTOR, evidence, severity=severity)._replace(file=copy.path)
 
@@ -142,15 +148,14 @@ def _missing(environment: Optional[Environment], missing: Sequence[Library]) -> 
     wheels = [
         library for library in missing if site and glob.glob(f"{glob.escape(site)}/nvidia/*/lib/{library.soname}")
     ]
-    if wheels and environment and frameworks.ALL[environment.framework].bundled:
+    if wheels and environment and frameworks.of(environment.framework).finds_wheels(environment.version):
         missing, wheels = [library for library in missing if library not in wheels], []  # it loads those by their paths
     if wheels and environment:
         evidence = (
-            f"TensorFlow {environment.version} does not find its own NVIDIA wheels: "
+            f"{frameworks.of(environment.framework).title} {environment.version} does not find its own NVIDIA wheels: "
             f"{', '.join(library.soname for library in wheels)} lie under {site}/nvidia, where it does not look."
         )
-        command = f"cd {shlex.quote(site + '/tensorflow')} && ln -sf ../nvidia/*/lib/*.so* ."
-        yield known_finding(Cause.LIBRARY_MISSING, evidence, "Link them beside TensorFlow's own libraries.", command)
+        yield known_finding(Cause.LIBRARY_MISSING, evidence, "Have the environment load them first.", REPAIR)
     others = [library for library in missing if library not in wheels]
     if others:
         names = ", ".join(

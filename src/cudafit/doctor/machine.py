@@ -1,5 +1,6 @@
 """Every fault of the driver and its surroundings that the survey shows, each judged apart from the others."""
 
+import shlex
 from typing import Iterator, Optional, Sequence
 
 from ..diagnose import driver, wsl
@@ -7,8 +8,8 @@ from ..diagnose.logs import scan
 from ..fit import hardware
 from ..fit.hardware import Card
 from ..model import versions
-from ..model.causes import known_finding
-from ..model.findings import Fault, Finding
+from ..model.causes import REPLACE_DRIVER, known_finding
+from ..model.findings import Fault, Finding, format_size
 from ..model.host import Host
 from ..model.matrix import Matrix
 from ..model.words import Cause
@@ -19,9 +20,12 @@ _FROM_LOG_ALWAYS = (Cause.GPU_HARDWARE_FAULT,)
 _FROM_LOG_WHILE_DOWN = (
     Cause.SECURE_BOOT_BLOCKED,
     Cause.WRONG_MODULE_FLAVOR,
+    Cause.GPU_INIT_FAILED,
     Cause.GPU_UNSUPPORTED,
     Cause.DRIVER_TOO_OLD,
 )
+# Docker gives 64 MiB, which one batch of a data loader can fill. NCCL's guide to containers asks for 1 GB.
+_LEAST_SHARED_MEMORY = 256 << 20
 
 
 def _fit(host: Host, cards: Sequence[Card], matrix: Matrix) -> Iterator[Finding]:
@@ -43,9 +47,7 @@ def _fit(host: Host, cards: Sequence[Card], matrix: Matrix) -> Iterator[Finding]
         )
     elif state.installed and not need.admits(state.installed):
         evidence = f"Driver {state.installed} is installed, and the last branch for {names} is {need.max_branch}."
-        yield known_finding(
-            Cause.GPU_UNSUPPORTED, evidence, "Go back to that branch.", "scripts/provision -e cudafit_reboot=true"
-        )
+        yield known_finding(Cause.GPU_UNSUPPORTED, evidence, "Go back to that branch.", REPLACE_DRIVER)
 
 
 def _loading(host: Host) -> Iterator[Finding]:
@@ -73,10 +75,35 @@ def _fabric(host: Host, devices: Devices) -> Iterator[Finding]:
 
 
 def _kernel_log(devices: Devices, works: bool) -> Iterator[Finding]:
-    for item in scan.explain([devices.kernel_log.encode("utf-8", "replace")]).findings if devices.kernel_log else []:
+    for item in scan.findings([devices.kernel_log.encode("utf-8", "replace")]) if devices.kernel_log else []:
         if item.cause in _FROM_LOG_ALWAYS or (item.cause in _FROM_LOG_WHILE_DOWN and not works):
             evidence = "The kernel's log says: " + item.evidence.partition(": ")[2]
             yield item._replace(evidence=evidence, severity="warning" if works else "error")
+
+
+def _denied(host: Host, devices: Devices) -> Finding:
+    user = host.account.name
+    if host.container and "/dev/nvidiactl" in devices.revoked:
+        evidence = f"This container has {', '.join(devices.revoked)}, and its cgroup no longer lets it open them."
+        return known_finding(Cause.CONTAINER_LOST_GPU, evidence)
+    evidence = f"{user} may not open {', '.join(devices.denied)}."
+    if not devices.denied_group:
+        return known_finding(Cause.DEVICE_PERMISSION, evidence)
+    command = f"sudo usermod --append --groups {shlex.quote(devices.denied_group)} {shlex.quote(user)}"
+    return known_finding(Cause.DEVICE_PERMISSION, evidence, "Join their group, and log in again.", command)
+
+
+def shared_memory(host: Host, devices: Devices, has_torch: bool) -> Iterator[Finding]:
+    """Warn of a /dev/shm that is too small for PyTorch's data loader, or for NCCL between the host's GPUs."""
+    size, is_used = devices.shared_memory, bool(host.gpus) and (has_torch or len(host.gpus) > 1)
+    if not is_used or not size or size >= _LEAST_SHARED_MEMORY:
+        return
+    evidence = f"/dev/shm holds {format_size(size)}."
+    if host.container:
+        yield known_finding(Cause.SHARED_MEMORY_TOO_SMALL, evidence, severity="warning")
+    else:
+        fix, command = "Enlarge it, and for later boots in /etc/fstab too.", "sudo mount -o remount,size=50% /dev/shm"
+        yield known_finding(Cause.SHARED_MEMORY_TOO_SMALL, evidence, fix, command, severity="warning")
 
 
 def findings(
@@ -105,5 +132,5 @@ def findings(
         # A GPU under full load is slow to answer.
         yield driver.hanging_smi("warning" if computed or host.gpu_users else "error")
     if devices.denied and host.gpus and not offered:
-        yield known_finding(Cause.DEVICE_PERMISSION, f"{host.account.name} may not open {', '.join(devices.denied)}.")
+        yield _denied(host, devices)
     yield from _kernel_log(devices, works=offered == len(host.gpus))

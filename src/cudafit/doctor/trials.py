@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
+from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Union
 
 from .. import frameworks
 from ..diagnose import computations
@@ -72,10 +72,15 @@ def cudnn_findings(run: Run, wanted: VersionRange, cuda: Optional[str]) -> Itera
 
 def with_framework(subject: Subject, environment: Environment, greedy: bool = False) -> Run:
     """Run the framework's probe. With `greedy` it takes memory as it does by default."""
+    trial, build = runner.Trial(ignored=subject.ignored, greedy=greedy, times_cpu=not greedy), environment.build
+    if build and environment.framework in frameworks.LIBRARIES:
+        # Their convolution is the bare one, in their own process.
+        cudnn: Dict[str, Union[str, int]] = {"cudnn": str(versions.major(build.cudnn))} if build.uses_cudnn else {}
+        trial = trial._replace(sonames=cudnn, convolves=build.uses_cudnn)
     return runner.start(
-        frameworks.ALL[environment.framework],
+        frameworks.of(environment.framework),
         environment.python,
-        runner.Trial(ignored=subject.ignored, greedy=greedy),
+        trial,
         subject.user,
         subject.variables,
         subject.timeout,

@@ -20,8 +20,10 @@ ALL = {framework.name: framework for framework in (TensorFlow(), Torch(), Jax())
 # Python packages that need CUDA's libraries, and get a stack as a framework does.
 LIBRARIES = {library.name: library for library in (OnnxRuntime(), Cupy(13), Cupy(12), Cupy(11), CTranslate2())}
 CUDA = Cuda()
+# All that an environment can hold.
+IN_PYTHON: Dict[str, Framework] = {**ALL, **LIBRARIES}
 # All that a stack can be made for.
-SERVED: Dict[str, Framework] = {**ALL, **LIBRARIES, CUDA.name: CUDA}
+SERVED: Dict[str, Framework] = {**IN_PYTHON, CUDA.name: CUDA}
 
 
 def of(requirement: str) -> Framework:

@@ -42,6 +42,11 @@ class Framework(ABC):
         return self.name
 
     @property
+    def distributions(self) -> str:
+        """A pattern for the names of the projects that it consists of, in any of its builds."""
+        return self.name
+
+    @property
     def table(self) -> str:
         """The key of its rows in matrix.yml."""
         return self.name
@@ -53,6 +58,14 @@ class Framework(ABC):
     @abstractmethod
     def installed(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Build]]]:
         """Read the version and the build in a site-packages directory, if it has one to fit a stack to."""
+
+    def examinable(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Build]]]:
+        """Read them for the doctor, which also takes a build that no stack can be fitted to."""
+        return self.installed(site, distributions)
+
+    def finds_wheels(self, version: str) -> bool:
+        """Say whether a release loads the libraries of NVIDIA's wheels in its environment by their paths."""
+        return self.bundled
 
     @abstractmethod
     def caller(self, build: Build) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any, Callable, Optional
 
+from ..model import versions
 from ..model.matrix import Build
 from .base import SONAMES, TextOf, find
 from .ladder import Facts, Placed
@@ -51,6 +52,9 @@ class Cupy(Library):
         """Its wheel describes itself. The cuDNN that older ones name serves only the optional cupyx.cudnn."""
         major = find(r'"cuda": "(\d+)', text_of("cupy/.data/_wheel.json"))
         return library_build(int(major), list(SONAMES[int(major)]), "") if major else None
+
+    def finds_wheels(self, version: str) -> bool:
+        return versions.within(version, "14")  # through cuda-pathfinder
 
     def caller(self, build: Build) -> str:
         return "cupy_backends/cuda/api/runtime.*.so"

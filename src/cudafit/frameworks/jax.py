@@ -71,6 +71,10 @@ class Jax(Framework):
     names_its_cuda = False
     probe = JaxProbe
 
+    @property
+    def distributions(self) -> str:
+        return r"jax|jaxlib|jax-cuda\d+-(plugin|pjrt)"
+
     def read(self, text_of: TextOf) -> Optional[Build]:
         metadata = text_of("METADATA")
         major = find(r"(?m)^Name: jax.cuda(\d+).plugin", metadata)

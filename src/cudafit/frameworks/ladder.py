@@ -57,6 +57,7 @@ class Probe:
 
     uses_xla = True
     uses_keras = False
+    has_convolution = True
     has_matmul = True
     has_environment = True
     sonames: Dict[str, str] = {}  # as `climb` was given them
@@ -295,7 +296,7 @@ def matmul(probe: Probe, device: str) -> Facts:
 
 def computations(probe: Probe) -> List[Callable[[Probe, str], Facts]]:
     """List what a framework must compute on each device, in order."""
-    owed: List[Callable[[Probe, str], Facts]] = [convolution]
+    owed: List[Callable[[Probe, str], Facts]] = [convolution] if probe.has_convolution else []
     if probe.uses_xla:
         owed.append(xla)
     if probe.uses_keras:
@@ -311,10 +312,19 @@ def imported(name: str) -> Facts:
 
 
 def climb(
-    probe: Probe, sonames: Dict[str, str], ignored: List[str], greedy: bool = False, imports: Sequence[str] = ()
+    probe: Probe,
+    sonames: Dict[str, str],
+    ignored: List[str],
+    greedy: bool = False,
+    imports: Sequence[str] = (),
+    convolves: bool = True,
+    times_cpu: bool = False,
 ) -> None:
-    """`sonames` gives the number after `.so.` for each library, and `ignored` the PCI addresses to leave alone."""
-    probe.sonames = sonames
+    """`sonames` gives the number after `.so.` for each library, and `ignored` the PCI addresses to leave alone.
+
+    `convolves` is false for a package that has no cuDNN. With `times_cpu`, the CPU's matmul is timed beside the GPUs'.
+    """
+    probe.sonames, probe.has_convolution = sonames, convolves
     if rung("build", None, lambda: build(probe, greedy)) is None:
         return
     for module in imports:
@@ -337,6 +347,8 @@ def climb(
                     continue
                 if rung(work.__name__, subject, lambda: {**work(probe, device), "wanted": device}) is None:  # noqa: B023
                     break
+        if has_gpus and times_cpu and probe.has_matmul and probe.computes_on_cpu("matmul"):
+            rung("cpu-matmul", None, lambda: matmul(probe, "CPU:0"))
 
 
 def main(probe: Probe) -> None:

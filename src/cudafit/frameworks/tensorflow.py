@@ -121,6 +121,10 @@ class TensorFlow(Framework):
     growth = {"TF_FORCE_GPU_ALLOW_GROWTH": "true"}
     probe = TensorFlowProbe
 
+    @property
+    def distributions(self) -> str:
+        return "|".join(_DISTRIBUTIONS)
+
     def read(self, text_of: TextOf) -> Optional[Build]:
         info = text_of(BUILD_INFO)
         config = text_of(CUDA_CONFIG[0]) or text_of(CUDA_CONFIG[1])

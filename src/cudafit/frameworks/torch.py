@@ -68,5 +68,11 @@ class Torch(Framework):
         # conda's builds, and old ones, have their libraries in places of their own.
         return (distributions["torch"], build) if "torch" in distributions and (not build or build.cudnn) else None
 
+    def examinable(self, site: str, distributions: Dict[str, str]) -> Optional[Tuple[str, Optional[Build]]]:
+        """The version is that of version.py, since conda's older builds have no .dist-info."""
+        text_of = site_reader(site, "torch")
+        version = distributions.get("torch") or find(r"__version__ = '(\d[\w.+]*)'", text_of("torch/version.py"))
+        return (version, self.read(text_of)) if version else None
+
     def caller(self, build: Build) -> str:
         return "torch/lib/libtorch_cuda.so"

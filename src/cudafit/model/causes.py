@@ -5,8 +5,10 @@ from typing import Any, NamedTuple, Optional, Tuple
 from .findings import Finding, finding
 from .words import Cause
 
-REPAIR = "ansible-playbook playbooks/repair.yml"
-PROVISION = "scripts/provision"
+# Commands are written for the `cudafit` command. advice/reader.py rewrites them for the other ways to start it.
+DOCTOR, FIX, INSTALL, REPAIR = "cudafit doctor", "cudafit fix", "cudafit install", "cudafit repair"
+INSTALL_DRIVER = INSTALL + " -e cudafit_parts=driver"
+REPLACE_DRIVER = INSTALL_DRIVER + " -e cudafit_reboot=true"
 
 
 class Explanation(NamedTuple):
@@ -20,7 +22,7 @@ class Explanation(NamedTuple):
 CAUSES = {
     Cause.GPU_HARDWARE_FAULT: Explanation(
         "The GPU has failed, lost power or dropped off the bus.",
-        "Check its power and seating, and power the machine off and on. If it comes back, replace the GPU.",
+        "Power the machine off and on. If it happens again, check the GPU's power cables, seating and cooling.",
         "sudo dmesg | grep -i 'NVRM: Xid'",
     ),
     Cause.GPU_MISSING: Explanation(
@@ -58,12 +60,12 @@ CAUSES = {
     Cause.APT_DEPENDENCY_CONFLICT: Explanation(
         "NVIDIA packages from two sources or branches cannot be installed together.",
         "Take the whole driver from one source and one branch, and release any hold on its packages.",
-        "apt-mark showhold; sudo apt-get --fix-broken install",
+        "sudo apt-get --fix-broken install",
     ),
     Cause.SECURE_BOOT_BLOCKED: Explanation(
         "Secure Boot rejects the driver's module, because its key is not enrolled.",
         "Install the distribution's signed modules, or enrol DKMS's key with mokutil. The doctor gives the steps.",
-        "cudafit doctor",
+        DOCTOR,
     ),
     Cause.NOUVEAU_LOADED: Explanation(
         "nouveau holds the GPU, so NVIDIA's driver cannot load.",
@@ -73,7 +75,13 @@ CAUSES = {
     Cause.WRONG_MODULE_FLAVOR: Explanation(
         "The kernel module is of the wrong kind: Volta and older need the proprietary one, Blackwell the open one.",
         "Install the other flavour of the driver, and reboot.",
-        PROVISION + " -e cudafit_reboot=true",
+        REPLACE_DRIVER,
+    ),
+    Cause.GPU_INIT_FAILED: Explanation(
+        "The kernel module loads, and cannot start the GPU.",
+        "Power the machine off and on. If that does not help, turn on Above 4G Decoding and Resizable BAR in the BIOS, "
+        "turn CSM off, and update the firmware. A virtual machine needs 64-bit MMIO space for the GPU.",
+        "sudo dmesg | grep -i nvrm",
     ),
     Cause.WSL_1: Explanation(
         "This is WSL 1, which has no Linux kernel and cannot use a GPU.",
@@ -82,12 +90,13 @@ CAUSES = {
     Cause.WSL_DRIVER_CONFLICT: Explanation(
         "A Linux driver is installed under WSL, where it hides the one that Windows provides.",
         "Purge the Linux driver's packages, and run `wsl --shutdown` in Windows.",
-        "cudafit doctor",
+        DOCTOR,
     ),
     Cause.DRIVER_LIBRARY_MISMATCH: Explanation(
         "The driver's libraries and the loaded kernel module are of different versions, usually after an upgrade.",
-        "Reboot. In a container, take the cuda-compat directory off LD_LIBRARY_PATH.",
-        "sudo reboot",
+        "This shows the loaded module and the installed one. If they differ, reboot. If not, a reboot will not help: "
+        "install the driver's libraries at that very version.",
+        "cat /proc/driver/nvidia/version; /sbin/modinfo -F version nvidia",
     ),
     Cause.FABRIC_MANAGER_MISSING: Explanation(
         "The host has NVSwitches, and Fabric Manager is not running at the driver's version.",
@@ -97,11 +106,21 @@ CAUSES = {
     Cause.CONTAINER_RUNTIME_MISSING: Explanation(
         "The container was not given the GPU and its driver.",
         "Install NVIDIA's container toolkit on the host, and start the container with --gpus all.",
-        PROVISION + " -e cudafit_containers=true && sudo systemctl restart docker",
+        INSTALL_DRIVER + " -e cudafit_containers=true && sudo systemctl restart docker",
+    ),
+    Cause.CONTAINER_LOST_GPU: Explanation(
+        "A running container has lost its access to the GPU, as when systemd reloads on the host.",
+        "Restart the container. So that it does not happen again, give it the GPU through CDI "
+        "(--device nvidia.com/gpu=all), or set Docker's cgroup driver to cgroupfs.",
+    ),
+    Cause.DRIVER_STUCK: Explanation(
+        "The driver is loaded, and CUDA starts with an unknown error, as it often does after a suspend.",
+        "End the programs that use the GPU, and reload the nvidia_uvm module. Reboot only if that fails.",
+        "sudo modprobe -r nvidia_uvm && sudo modprobe nvidia_uvm",
     ),
     Cause.LIBRARY_IMPOSTOR: Explanation(
         "A library is not what its name says: a link to another library, a damaged file, or the toolkit's stub.",
-        "Move it out of the way, or take its directory off LD_LIBRARY_PATH, and install the real one.",
+        "Have the environment load the real library first, or take the other's directory off LD_LIBRARY_PATH.",
         REPAIR,
         "Moves it aside, unless a package owns it",
     ),
@@ -112,23 +131,23 @@ CAUSES = {
     ),
     Cause.DEVICES_HIDDEN: Explanation(
         "CUDA_VISIBLE_DEVICES hides the GPU. CUDA stops reading that list at the first entry that names no GPU.",
-        "Unset it, or list GPUs that exist.",
+        "Unset it, or list GPUs that exist, counting from 0. Your program may set it too, in os.environ.",
         "unset CUDA_VISIBLE_DEVICES",
     ),
     Cause.CPU_ONLY_BUILD: Explanation(
         "This build of the framework has no CUDA support.",
-        "Install a CUDA build. On native Windows, TensorFlow has had none since 2.10: use WSL2.",
-        PROVISION,
+        "Install a CUDA build.",
+        FIX,
     ),
     Cause.DRIVER_TOO_OLD: Explanation(
         "The driver is older than this CUDA needs.",
         "Upgrade the driver (for WSL, in Windows), or use a framework built with an older CUDA.",
-        PROVISION + " -e cudafit_reboot=true",
+        REPLACE_DRIVER,
     ),
     Cause.DRIVER_MISSING: Explanation(
         "No NVIDIA driver is installed and loaded, or the machine has no NVIDIA GPU.",
         "Install the driver (for WSL, in Windows). If one is installed, the doctor says why it does not load.",
-        PROVISION,
+        INSTALL_DRIVER,
     ),
     Cause.CUDNN_VERSION_MISMATCH: Explanation(
         "The cuDNN that loads does not fit: too old, for another CUDA, too new for the GPU, or parts of two.",
@@ -136,16 +155,45 @@ CAUSES = {
         REPAIR,
         "Gives the environment libraries that fit, and leaves the wrong ones to their other users",
     ),
+    Cause.LIBRARY_SHADOWED: Explanation(
+        "Another copy of a CUDA library was loaded in place of the right one, and lacks a symbol.",
+        "Have the environment load its own copy first, or take the other's directory off LD_LIBRARY_PATH.",
+        REPAIR,
+        "Gives the environment libraries that fit",
+    ),
     Cause.LIBRARY_MISSING: Explanation(
         "The loader cannot find a CUDA library that the framework needs.",
         "Install the CUDA and cuDNN that the framework was built with, where the loader looks.",
         REPAIR,
         "Moves a dangling link aside, and gives the environment libraries that fit",
     ),
+    Cause.PACKAGE_MISMATCH: Explanation(
+        "A package was built for another PyTorch or CUDA than the one beside it.",
+        "Install the release of it that was made for this PyTorch, or build it again.",
+        FIX,
+    ),
+    Cause.BUILD_NOT_FOUND: Explanation(
+        "pip or conda has no such build of the framework, for this Python or from this index.",
+        "Name a build that exists. A stack of cudafit's comes with the Python and the index that its build needs.",
+    ),
+    Cause.TOOLKIT_MISMATCH: Explanation(
+        "A build stops because nvcc is not of the CUDA that the framework was built with.",
+        "Name a toolkit of the framework's CUDA in CUDA_HOME, or install the framework's build for this nvcc.",
+        DOCTOR,
+    ),
+    Cause.HOST_COMPILER_UNSUPPORTED: Explanation(
+        "nvcc refuses the host's compiler, which is too new for it.",
+        "Build with an older compiler, or with a later CUDA toolkit.",
+        DOCTOR,
+    ),
+    Cause.BUILD_TOOLS_MISSING: Explanation(
+        "A build, or a compile at run time, lacks nvcc, CUDA_HOME, a compiler, a header or a library to link with.",
+        "Install what it lacks. A stack that is made with --compile has them all.",
+    ),
     Cause.GPU_UNSUPPORTED: Explanation(
         "The framework, CUDA or driver has no code for this GPU.",
         "Use a release that serves this GPU's generation.",
-        'cudafit plan tensorflow --gpu "NAME OF THE GPU"',
+        DOCTOR,
     ),
     Cause.LIBDEVICE_MISSING: Explanation(
         "XLA cannot find libdevice. Keras uses XLA unasked, so model.fit fails where a convolution works.",
@@ -161,8 +209,14 @@ CAUSES = {
     ),
     Cause.GPU_MEMORY_EXHAUSTED: Explanation(
         "The GPU has no memory left: another process holds it, the framework took it all, or the batch is too large.",
-        "End the process that holds it, often a forgotten Jupyter kernel; turn on memory growth; or shrink the batch.",
-        "export TF_FORCE_GPU_ALLOW_GROWTH=true",
+        "End the process that holds it, often a forgotten Jupyter kernel, or shrink the batch or the model.",
+        "nvidia-smi --query-compute-apps=pid,process_name,used_memory --format=csv",
+    ),
+    Cause.SHARED_MEMORY_TOO_SMALL: Explanation(
+        "/dev/shm is too small for NCCL or a data loader. Docker's default is 64 MB.",
+        "Start the container with --shm-size=8g or --ipc=host. In Kubernetes, mount an emptyDir of the medium Memory "
+        "on /dev/shm. Until then, a data loader runs with num_workers=0, and NCCL with NCCL_SHM_DISABLE=1.",
+        "df -h /dev/shm",
     ),
     Cause.MODEL_SHAPE_MISMATCH: Explanation(
         "The images have another number of channels than the model expects, such as grey against RGB.",
@@ -170,8 +224,8 @@ CAUSES = {
     ),
     Cause.FRAMEWORK_IMPORT_FAILED: Explanation(
         "The framework does not import, usually because a package such as numpy or protobuf is too new for it.",
-        "Mend the package that the message names, or let cudafit build an environment with the right bounds.",
-        PROVISION,
+        "Install a release of the package that the message names which the framework can use.",
+        FIX,
     ),
     Cause.PROBE_TIMEOUT: Explanation(
         "The probe hung.",
@@ -183,6 +237,15 @@ CAUSES = {
     ),
 }
 _ORDER = list(CAUSES)
+# Those that the right libraries cure.
+OF_LIBRARIES = (
+    Cause.LIBRARY_IMPOSTOR,
+    Cause.LIBRARY_SHADOWED,
+    Cause.LIBRARY_MISSING,
+    Cause.CUDNN_VERSION_MISMATCH,
+    Cause.LIBDEVICE_MISSING,
+    Cause.PTXAS_MISSING,
+)
 
 
 def known_finding(

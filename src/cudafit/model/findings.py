@@ -33,7 +33,8 @@ class Finding(NamedTuple):
     file: str = ""
     source: Optional[Source] = None
     key: Optional[TrustedKey] = None
-    rest: Rest = omitting("python", "file", "source", "key")
+    package: str = ""  # of the environment
+    rest: Rest = omitting("python", "file", "source", "key", "package")
 
     @property
     def is_error(self) -> bool:

@@ -1,5 +1,6 @@
 """What the survey finds on a host."""
 
+import re
 from typing import Dict, List, NamedTuple, Optional, Sequence
 
 from .codec import Rest, omitting
@@ -71,6 +72,16 @@ class Environment(NamedTuple):
     framework: str = "tensorflow"
     conda: str = ""  # its root, where it is a conda environment
     exposure: str = ""  # who beside root could change its interpreter or its packages
+
+    @property
+    def release(self) -> str:
+        """The framework's version without its build: 2.7.1 for 2.7.1+cu126."""
+        return self.version.partition("+")[0]
+
+    @property
+    def python_version(self) -> str:
+        """Such as 3.11, or nothing where the path of its packages does not tell."""
+        return "".join(re.findall(r"/python(3\.\d+)/", self.site)[-1:])
 
 
 class Additions(NamedTuple):

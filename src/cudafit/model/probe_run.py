@@ -40,6 +40,7 @@ class Event(NamedTuple):
     cuda: str = ""
     lacks: str = ""
     paths: List[str] = []
+    said: str = ""  # what a package printed as it was imported
     # Of the compiler.
     ptxas: Optional[LoadedLibrary] = None
     libdevice: Optional[str] = None

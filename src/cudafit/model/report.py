@@ -100,6 +100,7 @@ class EnvironmentResult(NamedTuple):
     bare: List[Measurement]  # of the convolution with no framework
     proof: Optional[Proof] = None
     log: Optional[str] = None
+    cpu_matmul_gflops: Optional[float] = None  # beside those of the GPUs in `proof`
     rest: Rest = Rest()
 
 

@@ -10,6 +10,7 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 
 from ..fit import kernel_packages
 from ..fit.projects import Resolving
+from ..model.causes import FIX, OF_LIBRARIES
 from ..model.codec import Json
 from ..model.findings import Finding, warning
 from ..model.host import CudaLink, Host, Survey
@@ -30,13 +31,6 @@ from ..steps.access import Access
 from . import document, places, planner, removal, repair_edits
 
 REPAIR = "repair"
-_LIBRARY_CAUSES = (
-    Cause.LIBRARY_IMPOSTOR,
-    Cause.LIBRARY_MISSING,
-    Cause.CUDNN_VERSION_MISMATCH,
-    Cause.LIBDEVICE_MISSING,
-    Cause.PTXAS_MISSING,
-)
 
 
 class Place(NamedTuple):
@@ -123,7 +117,9 @@ def _moves(findings: Sequence[Finding], named: Dict[str, Place], request: Reques
 
 def interpreters_missing_libraries(findings: Sequence[Finding]) -> List[str]:
     """List the interpreters whose framework lacks libraries that fit."""
-    return sorted({one.python for one in findings if one.is_error and one.cause in _LIBRARY_CAUSES and one.stack})
+    lacking = [one for one in findings if one.is_error and one.cause in OF_LIBRARIES and one.stack]
+    # Where the doctor sends its owner to `cudafit fix`, no stack can be fitted to the environment.
+    return sorted({one.python for one in lacking if not (one.fix.command or "").startswith(FIX)})
 
 
 def _mendable_interpreters(findings: Sequence[Finding], request: Request, ledger: Ledger) -> List[str]:

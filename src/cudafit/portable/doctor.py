@@ -4,10 +4,13 @@ import argparse
 import json
 import os
 import pwd
+from typing import Optional
 
 from .. import frameworks
+from ..advice import reader
 from ..doctor import bundle, examine
 from ..model.findings import Fault
+from ..model.report import Result
 from ..model.request import Request
 from ..model.words import Cause, Status
 from ..system import files
@@ -17,10 +20,30 @@ from .frame import Answer
 BUNDLE = "cudafit-bundle.json"
 
 
+def add_environment(parser: argparse.ArgumentParser) -> None:
+    """Declare the options that name an environment."""
+    parser.add_argument("--python", metavar="PATH", help="the environment's interpreter; by default the active one")
+    parser.add_argument("--framework", choices=list(frameworks.IN_PYTHON), help="the one to take, where it has several")
+
+
+def request_for(python: Optional[str]) -> Request:
+    """Make the request for this account, and for an interpreter if one is named."""
+    named = [{"python": os.path.abspath(os.path.expanduser(python))}] if python else []
+    return Request(named, user=pwd.getpwuid(os.geteuid()).pw_name)
+
+
+def for_reader(result: Result) -> Result:
+    """Write a result's fixes for whoever has started this process."""
+    return (
+        result._replace(findings=reader.rewrite(result.findings, reader.of_this_process()))
+        if result.findings
+        else result
+    )
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
-    parser.add_argument("--python", metavar="PATH", help="the environment's interpreter; by default the active one")
-    parser.add_argument("--framework", choices=list(frameworks.ALL), help="the one to examine, where it has several")
+    add_environment(parser)
     parser.add_argument("--quick", action="store_true", help="stop before the framework is imported")
     parser.add_argument("--bundle", nargs="?", const=BUNDLE, metavar="FILE", help=f"write a bug report ({BUNDLE})")
 
@@ -32,9 +55,10 @@ def run(options: argparse.Namespace) -> Answer:
         raise Fault(
             Cause.BAD_REQUEST, f"{options.bundle} cannot be written.", "Name a file in a directory of your own."
         )
-    named = [{"python": os.path.abspath(os.path.expanduser(options.python))}] if options.python else []
-    request = Request(named, user=pwd.getpwuid(os.geteuid()).pw_name)
-    result, _ = examine.examine(request, options.load_matrix(), dict(os.environ), options.quick, options.framework)
+    how = examine.Options(options.quick, options.framework, has_fix=True)
+    result = for_reader(
+        examine.examine(request_for(options.python), options.load_matrix(), dict(os.environ), how).result
+    )
     lines = list(text.examination(result))
     if options.bundle:
         files.write(options.bundle, json.dumps(bundle.make(result, dict(os.environ)), indent=1) + "\n", 0o600)

@@ -7,6 +7,7 @@ import os
 import sys
 from typing import IO, Any, Callable, NamedTuple, NoReturn, Sequence
 
+from ..advice import reader
 from ..model import codec
 from ..model.findings import FORMAT, Fault
 from ..model.matrix import Matrix
@@ -60,8 +61,12 @@ def serve(commands: Sequence[Any], load_matrix: Callable[[], Matrix], arguments:
         options.load_matrix = load_matrix
         status, document, lines = options.run(options)
     except Fault as fault:
-        status, document = REFUSED, {"format": FORMAT, "error": {"cause": fault.cause, "message": str(fault)}}
-        lines, stream = list(text.findings([fault.finding()])), sys.stdout if as_json else sys.stderr
+        (finding,) = reader.rewrite([fault.finding()], reader.of_this_process()) if fault.command else [fault.finding()]
+        status, document = (
+            REFUSED,
+            {"format": FORMAT, "error": {"cause": fault.cause, "message": str(Fault.of(finding))}},
+        )
+        lines, stream = list(text.findings([finding])), sys.stdout if as_json else sys.stderr
     except KeyboardInterrupt:
         return 130
     show([json.dumps(codec.dump(document), indent=1)] if as_json else lines, stream)

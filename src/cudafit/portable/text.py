@@ -3,7 +3,7 @@
 import collections
 import re
 import textwrap
-from typing import Dict, Iterable, Iterator, List, Sequence, Tuple
+from typing import Callable, Dict, Iterable, Iterator, List, Sequence, Tuple
 
 from ..model.findings import Finding, format_size
 from ..model.plan import GpuEntry, StackPlan, Step
@@ -34,7 +34,8 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() or character == "\n" else " " for character in text)
 
 
-def _wrapped(text: str, first: str = "", rest: str = "  ") -> List[str]:
+def wrapped(text: str, first: str = "", rest: str = "  ") -> List[str]:
+    """Break a text into lines, with these indents."""
     return textwrap.wrap(
         text, WIDTH, initial_indent=first, subsequent_indent=rest, break_long_words=False, break_on_hyphens=False
     )
@@ -59,9 +60,9 @@ def steps(planned: Sequence[Step]) -> Iterator[str]:
     """Show each step with its reason, and the sizes of them all."""
     for number, step in enumerate(planned, 1):
         summary = ", ".join(step.packages) if step.component == "removal" and step.packages else step.summary
-        yield from _wrapped(summary, f"{number}. {step.component}: ", "     ")
-        yield from _wrapped(", ".join(step.removes), "     removes: ", "     ")
-        yield from _wrapped(step.reason, "     because: ", "     ")
+        yield from wrapped(summary, f"{number}. {step.component}: ", "     ")
+        yield from wrapped(", ".join(step.removes), "     removes: ", "     ")
+        yield from wrapped(step.reason, "     because: ", "     ")
     download, on_disk = sum(step.size.download for step in planned), sum(step.size.disk for step in planned)
     if download:
         yield f"In all, about {format_size(download)} to download and {format_size(on_disk)} on disk."
@@ -121,8 +122,15 @@ def _environment(entry: EnvironmentResult) -> Iterator[str]:
             version = f" {library.version}" if library.version else ""
             yield f"  {soname}{version}: " + (f"{library.path} ({library.via})" if library.path else "not found")
             yield from (f"    shadows {path}" for path in library.shadowed)
-    for how, devices in (("with no framework", entry.bare), ("in the framework", (entry.proof or Proof()).devices)):
-        yield from (f"  {one.device}: convolution error {one.convolution_error:.0e} {how}" for one in devices)
+    yield from (
+        f"  {one.device}: convolution error {one.convolution_error:.0e} with no framework" for one in entry.bare
+    )
+    for one in (entry.proof or Proof()).devices:
+        yield f"  {one.device}: convolution error {one.convolution_error:.0e} in the framework"
+        if one.matmul_gflops:
+            cpu = entry.cpu_matmul_gflops
+            beside = f", {one.matmul_gflops / cpu:,.1f} times the CPU's {cpu:,.0f}" if cpu else ""
+            yield f"    matmul {one.matmul_gflops:,.0f} GFLOPS{beside}"
 
 
 def examination(entry: Result) -> Iterator[str]:
@@ -188,11 +196,16 @@ def _unmeasured(entry: Result) -> Result:
     return entry._replace(stacks=[stack._replace(proof=None) for stack in entry.stacks or []])
 
 
-def fleet(entries: Dict[str, Result]) -> Iterator[Tuple[Status, str]]:
-    """Yield the status and the block of each group of equal hosts. Those that fail come last, where the eye is."""
+def fleet(
+    entries: Dict[str, Result], shown: Callable[[Result, List[str]], Result] = lambda entry, _: entry
+) -> Iterator[Tuple[Status, str]]:
+    """Yield the status and the block of each group of equal hosts. Those that fail come last, where the eye is.
+
+    `shown` gives an entry as it is to be shown for such a group.
+    """
     groups = collections.defaultdict(list)
     for name, entry in entries.items():
         groups[host("", _unmeasured(entry))].append(name)
     for hosts in sorted(groups.values(), key=lambda hosts: entries[hosts[0]].status in FAILING):
-        entry = entries[hosts[0]]
+        entry = shown(entries[hosts[0]], hosts)
         yield entry.status, host(names(hosts), _unmeasured(entry) if hosts[1:] else entry)

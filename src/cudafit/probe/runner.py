@@ -38,6 +38,8 @@ class Trial(NamedTuple):
     ignored: Sequence[str] = ()
     greedy: bool = False
     imports: Sequence[str] = ()
+    convolves: bool = True
+    times_cpu: bool = False
 
 
 def _login(account: Account) -> Dict[str, str]:

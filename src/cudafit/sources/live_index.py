@@ -3,7 +3,7 @@
 import json
 from typing import Dict, List, Optional, Sequence
 
-from ..model import codec, versions
+from ..model import codec
 from ..model.findings import Unreachable
 from ..model.host import Host
 from ..model.offers import CondaRecord, Keyring, Listed, LocalRepoFile, Origin, Pins, Transaction, Wheel
@@ -40,8 +40,7 @@ class LiveIndex(Index):
         return self.session.once("pypi " + project, lambda: pypi.wheels(self.request.index_url, project))
 
     def wheels(self, project: str) -> List[Wheel]:
-        here = [wheel for wheel in self.listing(project) or [] if wheel.architecture in ("", self.host.architecture)]
-        return [wheel for wheel in here if versions.within(self.host.glibc, wheel.glibc)]
+        return pypi.running_on(self.listing(project) or [], self.host)
 
     def wheel_size(self, wheel: Wheel) -> int:
         return wheel.size or download.size(wheel.url, pypi.SETTING)

@@ -1,12 +1,13 @@
 """CUDA and cuDNN from NVIDIA's wheels on PyPI, and the single wheels that complete another source's toolkit."""
 
-from typing import Dict, List, Optional
+from typing import Dict, List, Optional, Sequence
 
 from .. import frameworks
 from ..fit.needs import Needs
 from ..frameworks.base import SONAMES
 from ..model import versions
 from ..model.matrix import Matrix
+from ..model.offers import Wheel
 from ..model.request import Request
 from ..model.stack import Part, Stack, WheelFile
 from ..planning.draft import Draft, Lacking
@@ -28,14 +29,26 @@ def tested_versions(needs: Needs, matrix: Matrix) -> Dict[str, str]:
     return builds[-1].wheels if builds else {}
 
 
+def best_of(
+    listed: Sequence[Wheel], project: str, preferred: Optional[str], least: str = "0", below: Optional[str] = None
+) -> Wheel:
+    """Take the preferred version where it is listed and in range, else the newest in range."""
+    fitting = [wheel for wheel in listed if versions.within(wheel.version, least, below)]
+    if not fitting:
+        raise Lacking(f"the Python index has no {project}" + (f" from {least} and below {below}" if below else ""))
+    return max(fitting, key=lambda wheel: (wheel.version == preferred, versions.key(wheel.version)))
+
+
+def is_enough(tested: Dict[str, str], needs: Needs) -> bool:
+    """Say whether the tested versions are of a CUDA that is late enough for the GPUs."""
+    runtimes = [version for project, version in tested.items() if project.startswith("nvidia-cuda-runtime")]
+    return versions.within(versions.newest("0", *runtimes), needs.toolkit_least)
+
+
 def _choose(
     draft: Draft, project: str, preferred: Optional[str], least: str = "0", below: Optional[str] = None
 ) -> WheelFile:
-    """Take the preferred version where the index has it and it is in range, else the newest in range."""
-    fitting = [wheel for wheel in draft.index.wheels(project) if versions.within(wheel.version, least, below)]
-    if not fitting:
-        raise Lacking(f"the Python index has no {project}" + (f" from {least} and below {below}" if below else ""))
-    best = max(fitting, key=lambda wheel: (wheel.version == preferred, versions.key(wheel.version)))
+    best = best_of(draft.index.wheels(project), project, preferred, least, below)
     return WheelFile(project, best.version, best.sha256, draft.index.wheel_size(best))
 
 
@@ -47,8 +60,7 @@ def _is_on_login_path(request: Request) -> bool:
 def _of_toolkit(draft: Draft, needs: Needs, *name_starts: str) -> List[WheelFile]:
     """Choose the tested versions, unless the GPUs need a later CUDA than that."""
     tested = tested_versions(needs, draft.matrix)
-    runtimes = [version for project, version in tested.items() if project.startswith("nvidia-cuda-runtime")]
-    tested_is_enough = versions.within(versions.newest("0", *runtimes), needs.toolkit_least)
+    tested_is_enough = is_enough(tested, needs)
     chosen = []
     for project in tested:
         library = project.split("-")[1]

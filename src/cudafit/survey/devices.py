@@ -1,8 +1,10 @@
 """What the running driver's surroundings show: device files, NVSwitches, memory holders and the kernel's log."""
 
+import grp
 import os
 import re
-from typing import List, NamedTuple, Sequence
+import shutil
+from typing import List, NamedTuple, Optional, Sequence
 
 from ..system import files, process
 from ..system.reader import disk
@@ -17,14 +19,23 @@ class Devices(NamedTuple):
     holders: Sequence[str] = ()  # compute processes, with their memory
     kernel_log: str = ""
     smi_hangs: bool = False
+    denied_group: str = ""  # the one group whose members could open those files
+    revoked: Sequence[str] = ()  # device files whose mode lets the account in, and whose cgroup does not
+    shared_memory: Optional[int] = None  # the size of /dev/shm
 
 
-def _denied() -> List[str]:
+def _refused() -> List[str]:
     nodes = disk.glob("/dev/nvidia[0-9]*") + [
         path for path in ("/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/dxg") if disk.exists(path)
     ]
-    refused = [(path, disk.stat(path)) for path in sorted(nodes) if not disk.access(path, os.R_OK | os.W_OK)]
-    return [f"{path} (mode {status.st_mode & 0o777:o}, group {status.st_gid})" for path, status in refused]
+    return [path for path in sorted(nodes) if not disk.access(path, os.R_OK | os.W_OK)]
+
+
+def _group(refused: Sequence[os.stat_result]) -> str:
+    """Name the group that may open all of these files. Nobody is sent to join root's."""
+    names = {group.gr_name for group in grp.getgrall() if any(group.gr_gid == status.st_gid for status in refused)}
+    is_enough = all(status.st_mode & 0o060 == 0o060 and status.st_gid for status in refused)
+    return names.pop() if is_enough and len(names) == 1 else ""
 
 
 def kernel_log() -> str:
@@ -45,12 +56,16 @@ def survey(user: str, has_gpus: bool, ask_smi: bool = True) -> Devices:
     names = [files.read(path) for path in disk.glob("/proc/[0-9]*/comm")] if switches else []
     information = "".join(map(files.read, sorted(disk.glob("/proc/driver/nvidia/gpus/*/information"))))
     holders = smi.memory_holders() if has_gpus and ask_smi else []
+    refused = {path: disk.stat(path) for path in process.as_user(user, _refused)}
     return Devices(
         re.findall(r"^GPU UUID:\s*(GPU-[0-9a-f-]+)$", information, re.M),
-        process.as_user(user, _denied),
+        [f"{path} (mode {status.st_mode & 0o777:o}, group {status.st_gid})" for path, status in refused.items()],
         switches,
         any(name.startswith("nv-fabricmanage") for name in names),
         holders or [],
         kernel_log() if has_gpus else "",
         holders is None,
+        _group(list(refused.values())) if refused else "",
+        [path for path, status in refused.items() if status.st_mode & 0o006 == 0o006],
+        shutil.disk_usage("/dev/shm").total if disk.isdir("/dev/shm") else None,
     )

@@ -34,8 +34,8 @@ def system_pythons(root: str = "") -> Dict[str, str]:
     return by_version
 
 
-def _sites(python: str, account: Account) -> List[str]:
-    """Where an interpreter looks for packages, in its order."""
+def sites(python: str, account: Account) -> List[str]:
+    """List where an interpreter looks for packages, in its order."""
     real = disk.realpath(python)
     version = re.search(r"python(3\.\d+)$", real)
     library = "/lib/python" + (version.group(1) if version else "3.*")
@@ -47,12 +47,12 @@ def _sites(python: str, account: Account) -> List[str]:
         patterns += [f"{base}{library}/site-packages", f"{base}/local{library}/dist-packages"]
         patterns += [f"{base}/lib/python3/dist-packages"]
     # conda links lib/python3.1 to lib/python3.10.
-    sites = [site for pattern in patterns for site in sorted(disk.glob(pattern))]
-    return [site for site in sites if not disk.islink(os.path.dirname(site))]
+    matching = [site for pattern in patterns for site in sorted(disk.glob(pattern))]
+    return [site for site in matching if not disk.islink(os.path.dirname(site))]
 
 
-def find(python: str, account: Account, only: Optional[str] = None) -> Tuple[str, Optional[Environment]]:
-    """Return the interpreter's path, and its environment if that has a framework."""
+def interpreter(python: str, account: Account) -> str:
+    """Return the path of an interpreter that is named by that, or by its environment's. Raises if there is none."""
     path = account.home + python[1:] if python.startswith("~/") else python
     if disk.isdir(path):
         path = os.path.join(path, "bin", "python")
@@ -63,10 +63,22 @@ def find(python: str, account: Account, only: Optional[str] = None) -> Tuple[str
         raise Fault(
             Cause.BAD_REQUEST, f"There is no interpreter at {path}.", "Give the path of an environment's python."
         )
-    top, sites = os.path.dirname(os.path.dirname(path)), _sites(path, account)
-    for name, framework in frameworks.ALL.items():
-        for site in sites if only in (None, name) else []:
-            installed = framework.installed(site, distributions(site))
+    return path
+
+
+def find(
+    python: str, account: Account, only: Optional[str] = None, to_examine: bool = False
+) -> Tuple[str, Optional[Environment]]:
+    """Return the interpreter's path, and its environment if that has a framework.
+
+    One that is only `to_examine` need not be one that a stack can be fitted to.
+    """
+    path = interpreter(python, account)
+    top, searched = os.path.dirname(os.path.dirname(path)), sites(path, account)
+    for name, framework in (frameworks.IN_PYTHON if to_examine else frameworks.ALL).items():
+        for site in searched if only in (None, name) else []:
+            read = framework.examinable if to_examine else framework.installed
+            installed = read(site, distributions(site))
             if installed:
                 conda = top if disk.isdir(top + "/conda-meta") and site.startswith(top + "/") else ""
                 exposure = trust.exposure(path) or trust.exposure(site)

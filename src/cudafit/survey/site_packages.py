@@ -6,6 +6,7 @@ import os
 import re
 from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 
+from .. import frameworks
 from ..fit.requirement import normal_name, project_name
 from ..model.findings import redacted
 from ..system import files
@@ -31,6 +32,11 @@ class Distribution(NamedTuple):
     @property
     def is_from_uv(self) -> bool:
         return files.read(self.directory + "/INSTALLER").strip() == "uv"
+
+    @property
+    def is_wheel(self) -> bool:
+        """Whether it came from pip or its like, and not from conda or the system."""
+        return files.read(self.directory + "/INSTALLER").strip() not in ("conda", "debian", "rpm")
 
     def requires(self, extra: str) -> List[str]:
         """List the requirements that one extra adds, or with no extra its own, for whatever platform."""
@@ -60,6 +66,11 @@ def installed(site: str) -> List[Distribution]:
         name, _, version = os.path.basename(directory)[: -len(".dist-info")].rpartition("-")
         distributions.append(Distribution(normal_name(name), version, directory))
     return distributions
+
+
+def of_framework(distributions: Sequence[Distribution], framework: str) -> List[Distribution]:
+    """Pick the packages that a framework consists of."""
+    return [one for one in distributions if re.fullmatch(frameworks.of(framework).distributions, one.name)]
 
 
 def needed_by(requirements: Sequence[str], distributions: Sequence[Distribution]) -> Set[str]:

@@ -108,6 +108,16 @@ def conda(prefix: str, record: CondaFile) -> str:
     return f"{prefix}/conda/{record.name}-{record.version}-{record.build}"
 
 
+def own_libraries(site: str, package: str) -> str:
+    """Name the directory in which `cudafit fix` links and keeps the libraries of an environment's framework."""
+    return f"{site}/cudafit-libraries/{package}"
+
+
+def own_hook(site: str, package: str) -> str:
+    """Name the file that loads those. It sorts after a stack's hook, and so takes effect before that."""
+    return f"{site}/cudafit-user-{package}.pth"
+
+
 def kernels(request: Request, home: str) -> str:
     """Name the directory in which every Jupyter looks for kernels."""
     return (home + "/.local" if request.scope == "user" else "/usr/local") + "/share/jupyter/kernels"

@@ -9,6 +9,7 @@ from typing import IO, Any, List, Optional
 from ..model import versions
 from ..model.codec import Json
 from ..model.findings import Unreachable
+from ..model.host import Host
 from ..model.offers import Wheel
 from . import download
 
@@ -50,6 +51,12 @@ def _listed(answer: Any) -> List[Wheel]:
 def wheels(index_url: str, project: str) -> Optional[List[Wheel]]:
     """List a project's final Linux wheels that have a checksum, or None where the index lacks the project."""
     return download.receive(f"{index_url}/{project}/", SETTING, _listed, lambda: _ACCEPT)
+
+
+def running_on(listed: List[Wheel], host: Host) -> List[Wheel]:
+    """Pick the wheels for a host's processor and glibc."""
+    here = [wheel for wheel in listed if wheel.architecture in ("", host.architecture)]
+    return [wheel for wheel in here if versions.within(host.glibc, wheel.glibc)]
 
 
 def file_names(url: str, setting: str) -> List[str]:

@@ -67,7 +67,7 @@ def succeed(what: str, result: process.Finished) -> str:
 def try_uv(
     program: str, arguments: Sequence[str], index_url: str, cache: str, user: Optional[str], **variables: str
 ) -> process.Finished:
-    """Run uv with no settings but ours and the system's certificates."""
+    """Run uv with no settings but ours and the system's certificates. A dry run is the only one that is to talk."""
     settings = process.environment(
         HOME=cache,
         UV_CACHE_DIR=cache,
@@ -77,7 +77,9 @@ def try_uv(
         UV_PYTHON_DOWNLOADS="never",
         UV_HTTP_TIMEOUT=str(3 * network.timeout()),
     )
-    return process.run([program, "--quiet", *arguments], None, {**settings, **variables}, user)
+    return process.run(
+        [program, *([] if "--dry-run" in arguments else ["--quiet"]), *arguments], None, {**settings, **variables}, user
+    )
 
 
 def run_uv(program: str, arguments: Sequence[str], index_url: str, cache: str, user: Optional[str] = None) -> None:

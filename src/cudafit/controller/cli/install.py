@@ -5,6 +5,7 @@ import argparse
 from ...model import codec
 from ...model.project import Resolution
 from ...model.report import Agenda
+from ...portable import consent
 from ...portable.frame import Answer
 from . import local, wishes
 
@@ -12,7 +13,7 @@ from . import local, wishes
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     wishes.add_arguments(parser)
-    local.add_consent(parser)
+    consent.add_argument(parser)
     local.add_settings(parser)
 
 

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from ...advice import reader
 from ...model import codec
 from ...model.codec import Json
 from ...model.findings import FORMAT, Fault
@@ -16,7 +17,7 @@ from ...model.project import Resolution
 from ...model.report import Agenda
 from ...model.request import Request
 from ...model.words import FAILING, Cause
-from ...portable import frame, launch, text
+from ...portable import consent, frame, launch, text
 from ...state import scope
 from ...system import files, network
 from ...workflows import install, preflight
@@ -38,11 +39,6 @@ def add_settings(parser: argparse.ArgumentParser, flags: tuple[str, ...] = _FLAG
     group.add_argument(
         "-e", dest="settings", action="append", default=[], metavar="cudafit_NAME=VALUE", help="any other"
     )
-
-
-def add_consent(parser: argparse.ArgumentParser) -> None:
-    """Declare --yes."""
-    parser.add_argument("-y", "--yes", action="store_true", help="go on without asking")
 
 
 def named(options: argparse.Namespace) -> Json:
@@ -79,13 +75,6 @@ def install_plan(settings: Json, resolutions: dict[str, Resolution]) -> Json:
     return dialogue.plan(checked, settings.get("cudafit_proxy", "").strip(), ask_host, resolutions)
 
 
-def _consents() -> bool:
-    if not sys.stdin.isatty():
-        raise Fault(Cause.BAD_REQUEST, "There is no terminal to ask on, so nothing was changed.", "Add --yes to go on.")
-    print("Go on? [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
-
-
 def _play(playbook: str, settings: Json, as_json: bool) -> None:
     own_variables = {name: value for name, value in settings.items() if variables.is_ours(name)}
     sudo = launch.sudo_arguments() if variables.parse(own_variables).scope == "system" else []
@@ -108,10 +97,11 @@ def _play(playbook: str, settings: Json, as_json: bool) -> None:
 
 def carry_out(playbook: str, settings: Json, agenda: Agenda, options: argparse.Namespace) -> frame.Answer:
     """Show the plan, ask once, and run the playbook, which shows its progress and ends with the result."""
-    frame.show([*text.plan(agenda), *text.findings(agenda.findings)], sys.stderr if options.json else sys.stdout)
-    if agenda.steps and not (options.yes or _consents()):
-        raise Fault(Cause.BAD_REQUEST, "You did not answer yes, so nothing was changed.", "Run it again when you wish.")
-    settings = {"cudafit_report_dir": launch.CACHE + "/reports", **settings}
+    who = reader.of_this_process(variables.parse({"cudafit_scope": settings.get("cudafit_scope", "system")}).scope)
+    consent.tell([*text.plan(agenda), *text.findings(reader.rewrite(agenda.findings, who))], options)
+    if agenda.steps:
+        consent.require(options)
+    settings = {"cudafit_report_dir": launch.CACHE + "/reports", "__cudafit_reader": codec.dump(who), **settings}
     report = Path(settings["cudafit_report_dir"], "report.json").expanduser()
     before = report.stat().st_mtime_ns if report.exists() else None
     _play(playbook, settings, options.json)

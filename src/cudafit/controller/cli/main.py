@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Sequence
 
-from ...portable import doctor, explain, frame
+from ...portable import doctor, explain, fix, frame
 from .. import matrix
-from . import install, plan, report, run, uninstall
+from . import install, plan, repair, report, run, uninstall
 
-COMMANDS = (install, uninstall, plan, doctor, explain, run, report)
+COMMANDS = (install, uninstall, plan, doctor, fix, repair, explain, run, report)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

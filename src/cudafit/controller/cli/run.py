@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ...fit import requirement
+from ...model.causes import INSTALL
 from ...model.findings import Fault
 from ...model.stack import Stack
 from ...model.words import Cause
@@ -46,6 +47,6 @@ def run(options: argparse.Namespace) -> NoReturn:
     stack = choose(options.stack, ledger_store.visible_stacks(prefix, os.path.expanduser("~")))
     launcher = stack.home + paths.RUN
     if not os.access(launcher, os.X_OK):
-        raise Fault(Cause.LIBRARY_MISSING, f"{launcher} is missing.", "Run site.yml again, which writes it.")
+        raise Fault(Cause.LIBRARY_MISSING, f"{launcher} is missing.", "An install writes it again.", INSTALL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and the command would inherit that
     os.execv(launcher, [launcher, *command])

@@ -1,17 +1,22 @@
 """Finding the signatures in a stream of text, and ranking the causes behind them."""
 
 import re
-from typing import Dict, Iterable, Iterator, List, NamedTuple, Tuple
+from typing import Callable, Dict, Iterable, Iterator, List, NamedTuple, Sequence, Tuple
 
+from ...advice.clues import Excerpt
 from ...model import causes
-from ...model.findings import FORMAT, Finding
+from ...model.findings import FORMAT, Finding, Fix
 from ...model.words import Cause
 from ..codes import HARMLESS, SURE, VAGUE, Code
-from . import patterns
+from . import error_lines, patterns
+from .harmless import EXCUSED_BY
 from .signatures import DRIVER_ANSWERS, SIGNATURES, Signature
 
 _OVERLAP = 4096
 _CONTEXT = 160
+_NEAR = 1500
+_ENDS = 32_000
+_MOST_UNRECOGNISED = 10
 # Colour codes, also as a pager, syslog or JSON spells their first character.
 _COLOUR = re.compile(rb"(?:\x1b|\\u001b|\\x1b|\^\[|#033)\[[0-9;?]{0,30}[A-Za-z]")
 _COLOUR_STARTS = (b"\x1b", b"u001b[", b"x1b[", b"^[[", b"#033[")
@@ -28,6 +33,9 @@ class Hit(NamedTuple):
     line: int
     text: str
     why_harmless: str
+    pattern: str
+    last_line: int
+    near: bytes  # the text around it
 
 
 class _Letters:
@@ -44,12 +52,16 @@ class _Letters:
         return self.answers[run]
 
 
+def _printable(text: bytes) -> str:
+    words = text.decode("utf-8", "replace").split()
+    return "".join(character for character in " ".join(words) if character.isprintable())
+
+
 def _quoted(text: bytes, start: int, end: int) -> str:
     """The match with its line, as far as that is of use."""
     before = re.split(rb"[\r\n]", text[max(0, start - _CONTEXT) : start])[-1]
     after = re.split(rb"[\r\n]", text[end : end + _CONTEXT])[0] if not text[start:end].endswith(b"\n") else b""
-    words = (before + text[start:end] + after).decode("utf-8", "replace").split()
-    return "".join(character for character in " ".join(words) if character.isprintable())
+    return _printable(before + text[start:end] + after)
 
 
 def _matches(signature: Signature, lower: bytes) -> Iterator[Tuple[Code, int, int]]:
@@ -61,28 +73,53 @@ def _matches(signature: Signature, lower: bytes) -> Iterator[Tuple[Code, int, in
             return
 
 
-def hits(blocks: Iterable[bytes]) -> List[Hit]:
-    """Find the first hit of each signature. A signature that has hit costs nothing from then on."""
-    waiting = [(signature, patterns.anchors(signature.pattern)) for signature in SIGNATURES]
-    first_hits: Dict[Tuple[str, str, int], Hit] = {}
-    tail, lines = b"", 1
-    for block in blocks:
-        text = tail + block
-        if any(start in text for start in _COLOUR_STARTS):
-            text = _COLOUR.sub(b"", text)
+class Reading:
+    """What a log holds: the first hit of each signature, its other errors, and its two ends."""
+
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        # A signature that has hit costs nothing from then on.
+        self.waiting = [(signature, patterns.anchors(signature.pattern)) for signature in SIGNATURES]
+        self.first_hits: Dict[Tuple[str, str, int], Hit] = {}
+        self.errors = error_lines.Collector()
+        self.start = self.end = b""
+        tail, line = b"", 1
+        for block in blocks:
+            text = tail + block
+            if any(start in text for start in _COLOUR_STARTS):
+                text = _COLOUR.sub(b"", text)
+            self._search(text, line)
+            self.errors.add(text, line)
+            self.start, self.end = self.start or text[:_ENDS], text[-_ENDS:]
+            tail = text[-_OVERLAP:]
+            line += text.count(b"\n", 0, len(text) - len(tail))
+
+    def _search(self, text: bytes, first_line: int) -> None:
         has, lower = _Letters(text).has, text.lower()
-        for entry in [entry for entry in waiting if all(any(map(has, group)) for group in entry[1])]:
+        for entry in [entry for entry in self.waiting if all(any(map(has, group)) for group in entry[1])]:
             signature = entry[0]
             for code, start, end in _matches(signature, lower):
                 key = (signature.pattern, code.cause, code.weight)
-                if key not in first_hits:
-                    line = lines + text.count(b"\n", 0, start)
-                    first_hits[key] = Hit(code, line, _quoted(text, start, end), signature.why_harmless)
+                if key not in self.first_hits:
+                    line = first_line + text.count(b"\n", 0, start)
+                    last_line, near = line + text.count(b"\n", start, end), text[max(0, start - _NEAR) : end + _NEAR]
+                    quoted = _quoted(text, start, end)
+                    self.first_hits[key] = Hit(
+                        code, line, quoted, signature.why_harmless, signature.pattern, last_line, near
+                    )
                 if signature.code:
-                    waiting.remove(entry)
-        tail = text[-_OVERLAP:]
-        lines += text.count(b"\n", 0, len(text) - len(tail))
-    return list(first_hits.values())
+                    self.waiting.remove(entry)
+
+    def hits(self) -> List[Hit]:
+        """List the hits in the log's order, less the doubts that another line refutes."""
+        seen = sorted(self.first_hits.values(), key=lambda hit: hit.line)
+        present = {hit.pattern for hit in seen}
+        seen = [hit for hit in seen if EXCUSED_BY.get(hit.pattern) not in present]
+        if all(hit.code.cause != DRIVER_ANSWERS for hit in seen):
+            return seen
+        doubts = (Cause.DRIVER_MISSING, VAGUE)
+        return [
+            hit._replace(code=Code(HARMLESS), why_harmless=_REFUTED) if hit.code[:2] == doubts else hit for hit in seen
+        ]
 
 
 def _evidence(hit: Hit) -> str:
@@ -94,28 +131,54 @@ class Harmless(NamedTuple):
     why: str
 
 
+class Unrecognised(NamedTuple):
+    line: int
+    evidence: str
+
+
 class Explained(NamedTuple):
     format: int
     findings: List[Finding]
     harmless: List[Harmless]
+    unrecognised: List[Unrecognised]
 
 
-def explain(blocks: Iterable[bytes]) -> Explained:
-    """Name the causes in a log, root causes first, and the lines that only look alarming."""
-    seen = sorted(hits(blocks), key=lambda hit: hit.line)
-    if any(hit.code.cause == DRIVER_ANSWERS for hit in seen):
-        doubts = (Cause.DRIVER_MISSING, VAGUE)
-        seen = [
-            hit._replace(code=Code(HARMLESS), why_harmless=_REFUTED) if hit.code[:2] == doubts else hit for hit in seen
-        ]
+def _faults(seen: Sequence[Hit]) -> List[Tuple[Hit, str]]:
+    """Pick the best hit of each cause with its severity, root causes first."""
     faults = [hit for hit in seen if hit.code.cause in causes.CAUSES]
     faults.sort(key=lambda hit: (hit.code.weight, causes.depth(Cause(hit.code.cause))))
-    findings: Dict[str, Finding] = {}
+    best: Dict[str, Tuple[Hit, str]] = {}
     for hit in faults:
         # A vague line is an effect of whatever better is there. A likely one may be, so it is only a warning then.
         is_effect = hit.code.weight > faults[0].code.weight
-        if hit.code.cause not in findings and not (is_effect and hit.code.weight == VAGUE):
-            severity = "warning" if is_effect and faults[0].code.weight == SURE else "error"
-            findings[hit.code.cause] = causes.known_finding(Cause(hit.code.cause), _evidence(hit), severity=severity)
+        if hit.code.cause not in best and not (is_effect and hit.code.weight == VAGUE):
+            best[hit.code.cause] = (hit, "warning" if is_effect and faults[0].code.weight == SURE else "error")
+    return list(best.values())
+
+
+def _unrecognised(reading: Reading, has_faults: bool) -> List[Unrecognised]:
+    """Beside a known fault, most error lines only follow from it, so there an exception alone is of note."""
+    spans = [range(hit.line, hit.last_line + 1) for hit in reading.first_hits.values()]
+    lines = [line for line in reading.errors.lines() if line.is_exception or not has_faults]
+    lines = [line for line in lines if not any(line.number in span for span in spans)]
+    unknown = [line for line in lines if not Reading([line.text]).first_hits][-_MOST_UNRECOGNISED:]
+    return [Unrecognised(line.number, f"line {line.number}: {_printable(line.text)}") for line in unknown]
+
+
+def findings(blocks: Iterable[bytes]) -> List[Finding]:
+    """Name the causes in a text, root causes first, with the catalogue's fixes."""
+    faults = _faults(Reading(blocks).hits())
+    return [causes.known_finding(Cause(hit.code.cause), _evidence(hit), severity=level) for hit, level in faults]
+
+
+def explain(blocks: Iterable[bytes], advise: Callable[[Cause, Excerpt], Fix]) -> Explained:
+    """Name a log's causes with their fixes, the lines that only look alarming, and the errors that are not known."""
+    reading = Reading(blocks)
+    seen, named = reading.hits(), []
+    for hit, severity in _faults(seen):
+        cause = Cause(hit.code.cause)
+        excerpt = Excerpt(hit.text, _printable(hit.near), _printable(reading.end + b" " + reading.start))
+        named.append(Finding(cause, severity, _evidence(hit), advise(cause, excerpt)))
     harmless = {hit.line: hit for hit in seen if hit.code.cause == HARMLESS}.values()
-    return Explained(FORMAT, list(findings.values()), [Harmless(_evidence(hit), hit.why_harmless) for hit in harmless])
+    shown = [Harmless(_evidence(hit), hit.why_harmless) for hit in harmless]
+    return Explained(FORMAT, named, shown, _unrecognised(reading, bool(named)))

@@ -1,4 +1,4 @@
-"""What each cause looks like in the output of TensorFlow, PyTorch, JAX, nvidia-smi, the kernel, DKMS and apt.
+"""What each cause looks like in the output of frameworks, compilers, installers, containers and the kernel.
 
 A pattern is plain text, in which case, spaces, quotes and line breaks do not count. `<a|b>` offers a choice, and
 `{...}` holds a regular expression, in which a class that starts with \\w or \\d also takes line breaks.
@@ -9,18 +9,27 @@ from typing import Dict, Iterator, NamedTuple, Optional
 from ...model.words import Cause
 from .. import codes
 from ..codes import HARMLESS, LIKELY, SURE, VAGUE, Code
+from . import harmless
 
 # Lines that prove a working driver, and so refute the ones that doubt it.
 DRIVER_ANSWERS = "driver-answers"
 
 _CUDA = "<cudart|cublas|cufft|curand|cusolver|cusparse|cudnn|nvrtc|nvjitlink|nvtoolsext|nccl|nvshmem|cufile>"
-_TOOLKIT_FILE = _CUDA + r"{[\w.*\[\]-]{0,40}}"
+# NCCL's plugins are optional, and are named libnccl-net.so and the like.
+_TOOLKIT_FILE = _CUDA + r"{(?![\s>]*-[\s>]*[nNtTpPeEgG])[\w.*\[\]-]{0,40}}"
 _MODULE = r"nvidia{[\w.-]{0,30}}"
 _WORD = r"{(?:[^ ]|(?<=>) ){0,160}?}"
 _NEAR = r"{[\s\S]{0,160}?}"
 _BELOW = r"{[\s\S]{0,500}?}"
 _NVIDIA_PACKAGE = r"<nvidia|cuda|libcu{(?:dnn|blas|fft|rand|solver|sparse|da)}>{[\w.+:-]{0,60}}"
 _NOT_WSL = r"{(?![\d.\s>-]+-[\s>]*m)}"  # a kernel release that does not go on with -microsoft
+_SYMBOL = r"{[\w]{1,120}}"
+_NOT_CUDNN = "<cudart|cublas|cufft|curand|cusolver|cusparse|nvrtc|nvjitlink|cupti|cufile>"
+_BUILT = (
+    "<torch|pytorch|tensorflow|jaxlib|jax-cuda|cupy-cuda|onnxruntime-gpu|cudatoolkit|cudnn|nvidia-cu>"
+    r"{(?:vision|audio|-gpu|-cuda|[\w-]{0,20}-cu\d+|\d\dx?[\w-]*)?(?![a-z_-])}"
+)
+_HEADER = "<Python|cuda|cuda_runtime|cuda_runtime_api|cuda_fp16|cudnn|cublas_v2|cusparse|cusolverDn|curand|nccl>.h"
 _NO_RELEASE = "Release <no longer has|does not have> a Release file"
 _NUMBER = r"{[:=(\[#]?\s?(\d{1,4})(?![\w.])}"
 
@@ -32,7 +41,17 @@ _PATTERNS = {
         "SXid (PCI{[^\n]{0,40}}Fatal,",
     ],
     (Cause.GPU_HARDWARE_FAULT, LIKELY): ["Unable to determine the device handle for"],
-    (Cause.GPU_HARDWARE_FAULT, VAGUE): ["RmInitAdapter failed", "rm_init_adapter failed"],
+    (Cause.GPU_INIT_FAILED, SURE): [
+        "PCI I/O region assigned to your NVIDIA device is invalid",
+        "system BIOS may have misconfigured your",
+    ],
+    (Cause.GPU_INIT_FAILED, LIKELY): [
+        "RmInitAdapter failed",
+        "rm_init_adapter failed",
+        "Cannot initialize GSP firmware RM",
+        "Failed to allocate NvKmsKapiDevice",
+    ],
+    (Cause.GPU_INIT_FAILED, VAGUE): ["NVIDIA probe routine failed for"],
     (Cause.APT_SOURCE_CONFLICT, SURE): [
         f"Conflicting values set for option {_WORD} regarding source {_WORD}<nvidia|cuda>",
         f"is configured multiple times in {_WORD} <and|> {_WORD}<nvidia|cuda>",
@@ -62,7 +81,13 @@ _PATTERNS = {
         "The nvidia kernel module was not created",
         "error occurred while performing the step: Building kernel modules",
         "Unable to find the kernel source tree for the currently running kernel",
+        f"Missing {_WORD} kernel <headers|modules tree> for module nvidia",
+        f"dkms install {_NEAR}{_MODULE}/{_NEAR} exited {{\\d}}",
+        f"Building and installing {_MODULE} [FAILED]",
+        f"/var/cache/akmods/{_MODULE}/{_WORD}.failed.log",
+        f"error processing package nvidia-<dkms|kernel-dkms|kernel-open-dkms>{_NEAR}post-installation script",
     ],
+    (Cause.MODULE_BUILD_FAILED, LIKELY): ["FATAL: Module nvidia not found."],
     (Cause.DPKG_INTERRUPTED, SURE): ["dpkg was interrupted"],
     (Cause.APT_DEPENDENCY_CONFLICT, SURE): [
         f"{_NVIDIA_PACKAGE} : <Depends|PreDepends|Conflicts|Breaks>:",
@@ -70,6 +95,9 @@ _PATTERNS = {
         f"<Depends|Conflicts|Breaks>: <lib|>{_NVIDIA_PACKAGE} {_WORD} {_WORD} but it is not <going|installable>",
         f"nothing provides {_NVIDIA_PACKAGE}",
         f"package {_NVIDIA_PACKAGE} <from|> {_WORD} is filtered out by modular filtering",
+        f"filtered out by modular filtering for argument: {_NVIDIA_PACKAGE}",
+        f"package <kmod-|>{_NVIDIA_PACKAGE}{_NEAR}but none of the providers can be installed",
+        f"package <kmod-|>{_NVIDIA_PACKAGE}{_NEAR}conflicts with",
     ],
     (Cause.SECURE_BOOT_BLOCKED, SURE): [
         f"{_MODULE}: Key was rejected by service",
@@ -120,20 +148,27 @@ _PATTERNS = {
         "Use the NVIDIA Container Toolkit to start this container",
         "failed to discover GPU vendor from CDI",
         "no runtime for nvidia is configured",
+        "nvidia-container-cli: initialization error: load library failed",
     ],
+    (Cause.CONTAINER_LOST_GPU, LIKELY): ["Failed to initialize NVML: Unknown Error", "NVMLError_Unknown{(?!\\w)}"],
     (Cause.LIBRARY_IMPOSTOR, SURE): [
-        "lib<cu|nv>{[\\w]{0,30}}.so{[\\d.]{0,16}}: <invalid ELF header|file too short|wrong ELF class>",
+        "lib<cu|nv>{[\\w]{0,30}}.so{[\\d.]{0,16}}: <invalid ELF header|file too short>",
         "libcuda.so{[\\d.]{0,16}}: undefined symbol: <cudnn|cublas|cusolver|cusparse|cufft|curand>",
         "libcudnn.so{[\\d.]{0,8}}: undefined symbol: cudnn<GetVersion|Create|GetProperty>{(?!\\w)}",
         "<could not find|Cannot load symbol> cudnn<Create|GetVersion|GetProperty> in cudnn DSO",
         "/stubs/libcuda.so{[\\d.]{0,4}}: undefined symbol",
         "always run with libnvidia-ml.so that is installed with your",
     ],
+    # Programs that search for the driver try its 32-bit copy too.
+    (Cause.LIBRARY_IMPOSTOR, VAGUE): ["libcu<dnn|blas|dart>.so{[\\d.]{0,16}}: wrong ELF class"],
     (Cause.DEVICE_PERMISSION, SURE): [
         "/dev/nvidia{[\\w-]{0,12}}{[^\n]{0,30}}<Permission denied|Operation not permitted>",
         "NVIDIA-SMI has failed because you are not running as an administrator",
     ],
-    (Cause.DEVICE_PERMISSION, LIKELY): ["Failed to initialize NVML: Unknown Error"],
+    (Cause.DEVICE_PERMISSION, LIKELY): [
+        f"nvidia-container-cli: mount error: write error: {_NEAR}devices.allow",
+        "nvidia-container-cli: mount error: failed to add device rules",
+    ],
     (Cause.DEVICES_HIDDEN, SURE): [
         r"CUDA_VISIBLE_DEVICES is set to <-1|an empty string>",
         r"""env: CUDA_VISIBLE_DEVICES{=\\?"(?:-1|nodevfiles|none)?\\?"}""",
@@ -146,6 +181,9 @@ _PATTERNS = {
         "PyTorch is not linked with support for cuda",
         "TensorFlow GPU support is not available on native Windows",
         "is_cuda_build{[,:=]} False",
+        "CTranslate2 package was not compiled with CUDA support",
+        "provider CUDAExecutionProvider is not in available provider names",
+        f"xFormers was built for:{_NEAR}(you have {{[\\d.]+}}+cpu)",
     ],
     (Cause.CPU_ONLY_BUILD, LIKELY): [
         "Unknown backend: gpu requested",
@@ -171,6 +209,8 @@ _PATTERNS = {
         "Command nvidia-smi not found",
         "nvidia-smi is not recognized as",
         "NVIDIA Driver was not detected",
+        "NVIDIA driver is not loaded",
+        "nvidia-container-cli: initialization error: driver <error|rpc error>",
         "couldn{\\W{0,3}}t find <libnvidia-ml.so|nvml.dll> library",
         "WSL environment detected but no adapters were found",
         "failed to load the NVIDIA kernel module",
@@ -180,6 +220,7 @@ _PATTERNS = {
     ],
     (Cause.DRIVER_MISSING, VAGUE): [
         "Could not find cuda drivers on your machine",
+        "deserialize object on a CUDA device but torch.cuda.is_available() is False",
         "{(?m:^)\\W*}No devices were found",
     ],
     (Cause.CUDNN_VERSION_MISMATCH, SURE): [
@@ -194,8 +235,87 @@ _PATTERNS = {
         "Could not locate cudnn{[\\w]{0,30}}{[\\s\\S]{0,60}}Error code 127",
         "Could not load symbol cudnn{\\w+}. Error code 127",
     ],
+    (Cause.LIBRARY_SHADOWED, SURE): [
+        "undefined symbol: __nvJitLink",
+        f"undefined symbol: {_SYMBOL}, version lib{_NOT_CUDNN}",
+        f"symbol {_SYMBOL}{{,?}} version lib{_NOT_CUDNN}{{[\\w.]{{0,20}}}} not defined in file",
+        f"version lib{_NOT_CUDNN}{{[\\w.]{{0,20}}}} not found",
+        "undefined symbol: <nccl|cupti|nvshmem>",
+        "Outdated <CUDA|cuBLAS|cuFFT|cuPTI|cuSOLVER|cuSPARSE> installation found",
+        "Found <CUDA|cuBLAS|cuFFT|cuPTI|cuSOLVER|cuSPARSE> version {[\\d.]+}, but JAX was built against",
+    ],
+    (Cause.PACKAGE_MISMATCH, SURE): [
+        "operator <torchvision|torchaudio>::{[\\w]{1,60}} does not exist",
+        "Detected that PyTorch and {[\\w]{1,30}} were compiled with different CUDA",
+        "Couldn{\\W{0,3}}t load custom C++ ops",
+        "xFormers can{\\W{0,3}}t load C++/CUDA extensions",
+        "Configured CUDA binary not found at",
+        "Could not find the bitsandbytes CUDA binary at",
+        "Required library version not found: libbitsandbytes_cuda",
+        # C++ names in the namespaces of PyTorch and TensorFlow, as the linker spells them.
+        "undefined symbol: _Z{[a-z]{1,5}}<2at|3c10|5torch|6caffe2|10tensorflow|3tsl>",
+        "undefined symbol: <aoti_torch_|torch_library_|THP>",
+        "lib<torch_cuda_cu|torch_cuda_cpp|c10_cuda|torch_cuda>.so: cannot open shared object file",
+        "JAX plugin {[\\w]{1,30}} version {[\\w.]+} is installed, but it is not compatible with the installed jaxlib",
+    ],
+    (Cause.PACKAGE_MISMATCH, LIKELY): ["partially initialized module torchvision has no attribute extension"],
+    (Cause.BUILD_NOT_FOUND, SURE): [
+        f"No matching distribution found for {_BUILT}",
+        f"Could not find a version that satisfies the requirement {_BUILT}",
+        f"there is no version of {_BUILT}",
+        f"Because {_BUILT}{_WORD} has no wheels with a matching",
+        f"packages are not available from current channels:{_NEAR}- {_BUILT}",
+        f"ResolvePackageNotFound:{_NEAR}- {_BUILT}",
+        f"{_BUILT}{{[^\\n]{{0,60}}}} does not exist (perhaps a typo or a missing channel)",
+        "tensorflow-gpu package has been removed",
+    ],
+    (Cause.TOOLKIT_MISMATCH, SURE): [
+        ") mismatches the version that was used to compile",
+        "does not match the version torch was compiled with {[\\d.]+}, unable to compile",
+        "Cuda extensions are being compiled with a version of Cuda that does not match",
+        "FlashAttention is only supported on CUDA",
+        "CUDA compiler and CUDA toolkit headers are incompatible",
+    ],
+    (Cause.HOST_COMPILER_UNSUPPORTED, SURE): [
+        "unsupported <GNU|clang|Microsoft Visual Studio> version!",
+        "is greater than the maximum required version by CUDA",
+        f"std_function.h{_NEAR}parameter packs not expanded with",
+    ],
+    (Cause.BUILD_TOOLS_MISSING, SURE): [
+        "CUDA_HOME environment variable is not set",
+        "CUDA_HOME does not exist, unable to compile CUDA op",
+        "CUDA was not found on the system, please set the CUDA_HOME",
+        f"No such file or directory: {_WORD}nvcc",
+        "nvcc: <command not found|not found|No such file or directory>",
+        "Command nvcc not found",
+        "Could not find nvcc",
+        "No CMAKE_CUDA_COMPILER could be found",
+        "Failed to find C compiler",
+        "No working C++ compiler found",
+        "Ninja is required to load C++ extensions",
+        "cannot execute cc1plus",
+        "libcuda.so cannot found",
+        "cannot find -l<cudart|cudnn|cublas|cuda|cusparse|cusolver|curand|cufft|nvrtc|nccl>",
+        f"error: {_HEADER}: No such file or directory",
+        f"cannot open source file {_HEADER}",
+    ],
+    (Cause.BUILD_TOOLS_MISSING, LIKELY): [
+        "was requested, but nvcc was not found",
+        "Failed to preprocess host compiler properties",
+        "CUDA Toolkit not found",
+    ],
+    (Cause.SHARED_MEMORY_TOO_SMALL, SURE): [
+        "Error while creating shared memory segment",
+        "failed to extend /dev/shm/",
+        "insufficient shared memory (shm)",
+        "workers are out of shared memory",
+        "unable to write to file {\\W}/torch_",
+        "unable to allocate shared memory(shm) for file",
+    ],
+    (Cause.SHARED_MEMORY_TOO_SMALL, LIKELY): ["DataLoader worker (pid {\\d+}) is killed by signal: Bus error"],
     (Cause.LIBRARY_MISSING, SURE): [
         f"lib{_TOOLKIT_FILE}: cannot open shared object file",
+        "libcusparseLt.so{[\\d.]{0,8}}: cannot open shared object file",
         "libcuda.so: cannot open shared object file",
         f"Could not load dynamic library {_CUDA}{{[\\d_]{{3,9}}}}.dll",
         f"Could not <locate|load library|find> <{_CUDA[1:-1]}|zlibwapi>{{[\\w]{{0,30}}}}.dll",
@@ -203,14 +323,15 @@ _PATTERNS = {
         f"Error loading {_NEAR}{_CUDA}{{[\\w]{{0,30}}}}.dll or one of its dependencies",
         "Unable to load any of {\\W}<lib|>cudnn",
         "Unable to load <cuDNN|cuBLAS|cuFFT|cuSOLVER|cuSPARSE|CUDA>. Is it installed",
-        "undefined symbol: __nvJitLink",
         "nvrtc: error: failed to open <lib|>nvrtc-builtins",
         f"t open CUDA library <lib|>{_CUDA}",
-        "cannot find -l<cudart|cudnn|cublas|cuda>",
     ],
     (Cause.LIBRARY_MISSING, LIKELY): [
         "Cannot dlopen some GPU libraries",
         "Cannot dlopen all CUDA libraries",
+        "Failed to create CUDAExecutionProvider",
+        "LoadLibrary failed with error 126{[\\s\\S]{0,400}?}onnxruntime_providers_cuda.dll",
+        "CUDA Setup failed despite GPU being available",
         "Invalid handle. Cannot load symbol cu",
     ],
     (Cause.LIBRARY_MISSING, VAGUE): ["DNN library <initialization failed|is not found>"],
@@ -219,7 +340,13 @@ _PATTERNS = {
         "is not compatible with the current PyTorch installation",
         "PyTorch no longer supports this GPU",
         "minimum required Cuda capability is",
-        "Minimum and Maximum cuda capability supported by this version of PyTorch",
+        harmless.BEYOND_TORCH,
+        "Unknown CUDA arch ({[\\d.]+}",
+        "Bfloat16 is only supported on GPUs with compute capability of at least",
+        "FlashAttention only supports Ampere GPUs or newer",
+        "too old to be supported by the triton GPU compiler",
+        "invalid value for --gpu-architecture",
+        "GPU with PyTorch, please check the instructions at",
         "CUBLAS_STATUS_ARCH_MISMATCH",
         "Unsupported gpu architecture",
         "supported through the NVIDIA {[\\w.]+} Legacy drivers",
@@ -255,6 +382,13 @@ _PATTERNS = {
         r"Allocator (GPU_{\d+}_bfc) ran out of memory trying to allocate {[\d.]+\w+} (rounded",
         "RESOURCE_EXHAUSTED: Out of memory while trying to allocate",
         "Dst tensor is not initialized",
+        "cupy.cuda.memory.OutOfMemoryError",
+        "<cudaMalloc failed:|CUDA failed with error> out of memory",
+        "is less than desired GPU memory utilization",
+        "maximum number of tokens that can be stored in KV cache",
+        "No available memory for the cache blocks",
+        "larger than the available KV cache memory",
+        f"AllocateRawInternal{_NEAR}Failed to allocate memory for requested buffer",
     ],
     (Cause.GPU_MEMORY_EXHAUSTED, VAGUE): [
         "No algorithm worked!",
@@ -279,8 +413,13 @@ _PATTERNS = {
     (Cause.MODEL_SHAPE_MISMATCH, VAGUE): ["No algorithm worked!"],
     (Cause.FRAMEWORK_IMPORT_FAILED, SURE): [
         "compiled using NumPy 1.x cannot be run in",
-        "Descriptors cannot be created directly",
+        "Descriptors cannot <not|> be created directly",
+        "numpy.dtype size changed, may indicate binary incompatibility",
+        "version <GLIBCXX|CXXABI|GLIBC>_{[\\d.]+} not found",
+        "undefined symbol: iJIT_",
     ],
+    (Cause.FRAMEWORK_IMPORT_FAILED, LIKELY): ["_ARRAY_API not found", "RuntimeError: Numpy is not available"],
+    (Cause.FRAMEWORK_IMPORT_FAILED, VAGUE): [f"ImportError: {_NEAR}.so{{[\\d.]{{0,12}}}}: undefined symbol"],
     (DRIVER_ANSWERS, SURE): [
         "Created <TensorFlow|> device <(|>/<job:localhost/replica:0/task:0/|>device:GPU",
         "successful NUMA node read from SysFS",
@@ -291,38 +430,12 @@ _PATTERNS = {
     ],
 }
 
-_HARMLESS = {
-    "Unable to register <cuDNN|cuFFT|cuBLAS|cuRAND> factory": "Two of TensorFlow's own files register the same plugin.",
-    "computation placer already registered": "Two of TensorFlow's own files register the same plugin.",
-    "Could not find TensorRT": "TensorRT is optional, and training does not use it.",
-    "Cannot dlopen some TensorRT libraries": "TensorRT is optional, and training does not use it.",
-    "Could not load dynamic library <lib|>nvinfer": "TensorRT is optional, and training does not use it.",
-    "Could not load dynamic library <lib|>cupti": "Only the profiler needs CUPTI.",
-    "NUMA node read from SysFS had negative value": "The machine has one NUMA node, and TensorFlow takes that.",
-    "could not open file to read NUMA node": "WSL's kernel has no NUMA information, and TensorFlow needs none.",
-    "Could not identify NUMA node of platform": "WSL's kernel has no NUMA information, and TensorFlow needs none.",
-    "This TensorFlow binary is optimized": "It tells which CPU instructions the build uses.",
-    "oneDNN custom operations are on": "It tells that CPU results may differ in the last digits.",
-    "All log messages before absl::InitializeLog": "It tells where the log goes.",
-    "is not a recognized feature for this target": "LLVM ignores a PTX version flag, and the code is right.",
-    "which is older than the ptxas CUDA version": "XLA compiles more slowly, with the same result.",
-    "The caller indicates that this is not a failure": "TensorFlow took an algorithm that needs less memory.",
-    "Delay kernel timed out": "One timing of XLA's autotuner is less exact.",
-    "Unable to initialize backend <tpu|rocm|tpu_driver>": "JAX tries every backend that it knows.",
-    "Plan failed with a cudnnException": "PyTorch tries the next cuDNN plan.",
-    "nvidia: module verification failed": "The kernel loads the module all the same.",
-    "nvidia: <loading out-of-tree module|module license NVIDIA> taints": "Every NVIDIA driver marks the kernel so.",
-    "/usr/lib/wsl/lib/libcuda.so.1 is not a symbolic link": "WSL provides copies in place of links, and they work.",
-    "Key is stored in legacy trusted.gpg keyring": "apt still accepts the key.",
-}
-XID_HARMLESS = "This Xid is a fault of the program that ran, not of the GPU or its driver."
-
 
 class Signature(NamedTuple):
     pattern: str
     code: Optional[Code]
     numbered: Optional[Dict[int, Code]] = None  # where the pattern's group holds an error number
-    why_harmless: str = XID_HARMLESS
+    why_harmless: str = harmless.XID
 
 
 def _signatures() -> Iterator[Signature]:
@@ -343,12 +456,14 @@ def _signatures() -> Iterator[Signature]:
             codes.CUDA,
         ),
         ("cudaGetDeviceCount{(?:\\(\\))?[:. ]*}<returned|failed|failed with|> <error|> " + ending, codes.CUDA),
+        ("<nvcuda|cudart|cuda driver library> init failure " + ending, codes.CUDA),
         ("cuDNN <error|failure|status|returned> " + ending, codes.CUDNN),
         ("NVML <error|return code|returned> " + ending, codes.NVML),
+        ("nvml <vram|> init failure " + ending, codes.NVML),
         ("NVRM: Xid ({[^)]{0,60}}){:?} " + _NUMBER, codes.XID),
     ):
         yield Signature(pattern, None, table)
-    yield from (Signature(pattern, Code(HARMLESS), why_harmless=why) for pattern, why in _HARMLESS.items())
+    yield from (Signature(pattern, Code(HARMLESS), why_harmless=why) for pattern, why in harmless.LINES.items())
 
 
 SIGNATURES = list(_signatures())

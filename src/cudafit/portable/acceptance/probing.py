@@ -39,7 +39,9 @@ class Bench:
         return Request([{"python": self.python}], user=self.user, probe_timeout=min(seconds_left, 90))
 
     def doctor(self, framework: str, quick: bool = False, **variables: str) -> examine.Examination:
-        return examine.examine(self.request(), self.matrix, {**os.environ, **variables}, quick, framework)
+        return examine.examine(
+            self.request(), self.matrix, {**os.environ, **variables}, examine.Options(quick, framework)
+        )
 
 
 def _first_cause(result: Result) -> Optional[Cause]:
@@ -66,17 +68,17 @@ def _held_memory(bench: Bench, framework: str, may_fill: bool) -> Check:
     with memory.held() as is_held:
         if not is_held:
             return skipped(name, "the driver gave out no memory")
-        result, runs = bench.doctor(framework)
+        result, runs, *_ = bench.doctor(framework)
     return Check(name, _first_cause(result) == Cause.GPU_MEMORY_EXHAUSTED, result, runs)
 
 
 def _of_framework(bench: Bench, environment: Environment) -> Iterator[Check]:
     name = environment.framework
     print(f"Probing {name} {environment.version}.", file=sys.stderr, flush=True)
-    result, runs = bench.doctor(name)
+    result, runs, *_ = bench.doctor(name)
     yield Check(f"the doctor proves {name}", result.status == Status.READY, result, runs)
     yield proving.proof(bench.request(), environment, bench.matrix)
-    result, runs = bench.doctor(name, quick=True, CUDA_VISIBLE_DEVICES="-1")
+    result, runs, *_ = bench.doctor(name, quick=True, CUDA_VISIBLE_DEVICES="-1")
     yield Check(
         f"the doctor sees the GPU hidden from {name}", _first_cause(result) == Cause.DEVICES_HIDDEN, result, runs
     )

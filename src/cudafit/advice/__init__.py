@@ -1,0 +1,1 @@
+"""Fixes that work when pasted: for this host, this framework, this account, and the way cudafit was started."""

@@ -1,0 +1,159 @@
+"""Mend a Python environment of your own, with no root. It shows the changes, asks, and runs the doctor again."""
+
+import argparse
+import os
+import pwd
+import socket
+from typing import List, Sequence, Tuple
+
+from ..advice import commands, examined, reader
+from ..doctor import examine, login_files
+from ..doctor.trials import Subject
+from ..mend.cure import Mender, Plan
+from ..mend.installer import Installer
+from ..mend.journal import Journal
+from ..model import codec
+from ..model.causes import FIX, INSTALL
+from ..model.findings import FORMAT, Fault, Finding, Fix
+from ..model.host import Environment
+from ..model.report import Result
+from ..model.request import Request
+from ..model.words import Cause, Status
+from ..state import ledger_store
+from ..survey import accounts, environments
+from ..system import network
+from . import consent, doctor, launch, text
+from .frame import Answer
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    doctor.add_environment(parser)
+    consent.add_argument(parser)
+    parser.add_argument("--undo", action="store_true", help="take back the last fix of this environment")
+    usual = os.environ.get("PIP_INDEX_URL") or Request().index_url
+    parser.add_argument("--index-url", default=usual, metavar="URL", help="a mirror of PyPI; by default PIP_INDEX_URL")
+    parser.add_argument("--torch-index-url", default="", metavar="URL", help="a mirror of PyTorch's own index")
+
+
+def own_site(python: str, framework: str = "") -> Tuple[str, str]:
+    """Return an interpreter's path and its site-packages, or raise unless this account may change those."""
+    account = accounts.survey(pwd.getpwuid(os.geteuid()).pw_name)
+    path, environment = environments.find(os.path.abspath(os.path.expanduser(python)), account, framework or None, True)
+    sites = [environment.site] if environment else environments.sites(path, account)
+    if not sites:
+        raise Fault(Cause.BAD_REQUEST, f"{path} has no packages.", "Name an environment's python with --python.")
+    for stack in ledger_store.visible_stacks(Request().prefix, account.home):
+        if stack.environment.ours and stack.environment.site == sites[0]:
+            evidence = f"{path} is of cudafit's own stack {stack.name}."
+            raise Fault(
+                Cause.BAD_REQUEST, evidence, "cudafit mends and removes that as a whole.", examined.mend_stack(stack)
+            )
+    obstacle = examined.why_not_mendable(sites[0])
+    if obstacle:
+        raise Fault(
+            Cause.BAD_REQUEST, obstacle, "Run it as that account, or name an environment of yours with --python."
+        )
+    return path, sites[0]
+
+
+def _numbered(steps: Sequence[str]) -> List[str]:
+    return [line for number, step in enumerate(steps, 1) for line in text.wrapped(step, f"{number}. ", "   ")]
+
+
+def _undo(journal: Journal, options: argparse.Namespace) -> Answer:
+    change = journal.last()
+    if not change:
+        return Answer(0, {"format": FORMAT, "undone": []}, [f"There is no fix to take back in {journal.site}."])
+    later = journal.changed_since(change)
+    if later:
+        versions = " ".join(f"{name}=={change.packages_after[name]}" for name in later if name in change.packages_after)
+        fix = f"Install {versions} again, and then undo." if versions else "Uninstall that again, and then undo."
+        raise Fault(Cause.BAD_REQUEST, f"{', '.join(later)} changed after that fix, so it cannot be taken back.", fix)
+    consent.tell(["This takes back:", *_numbered(change.summary)], options)
+    consent.require(options)
+    with journal.turn():
+        journal.undo(change)
+    earlier = ["An earlier fix is still in place."] if journal.last() else []
+    return Answer(
+        0, {"format": FORMAT, "undone": change.summary}, ["The environment is as it was before that fix.", *earlier]
+    )
+
+
+def _examine(python: str, options: argparse.Namespace) -> examine.Examination:
+    how = examine.Options(framework=options.framework, has_fix=True)
+    return examine.examine(doctor.request_for(python), options.load_matrix(), dict(os.environ), how)
+
+
+def _beyond_a_fix(finding: Finding, environment: Environment, plan: Plan) -> Finding:
+    """Replace the advice to run the command that has just run."""
+    if not (finding.fix.command or "").startswith(FIX):
+        return finding
+    why = f"cudafit fix cannot mend this. {plan.obstacle}".strip()
+    stack = f"{INSTALL} {environment.framework}=={environment.release} --scope user"
+    return finding._replace(fix=Fix(f"{why} {finding.fix.text} Or take a new environment of cudafit's.", stack))
+
+
+def _for_admin(findings: Sequence[Finding]) -> List[str]:
+    lines = [f"On {socket.gethostname()}, I cannot use the GPU, and cudafit says that this needs root:"]
+    for finding in findings:
+        lines += [
+            f"- {' '.join(finding.evidence.split())} {finding.fix.text}",
+            f"  The command is: {finding.fix.command}",
+        ]
+    return lines
+
+
+def _answer(result: Result, changes: List[str]) -> Answer:
+    """End with the doctor's result. What needs root is put as a message for the admin."""
+    who = reader.of_this_process()
+    of_root = [one for one in result.findings if one.is_error and reader.needs_root(one.fix.command or "")]
+    of_root = of_root if who.rights == reader.NO_RIGHTS else []
+    message = _for_admin(of_root) if of_root else []
+    own = reader.rewrite([one for one in result.findings if one not in of_root], who)
+    lines = [text.headline(result), *text.findings(own), *(result.notes or [])]
+    lines += ["To take the changes back, run the same command with --undo."] if changes else ["Nothing was changed."]
+    lines += ["", "Send this to your admin:", *("  " + line for line in message)] if message else []
+    document = codec.dump(result._replace(findings=reader.rewrite(result.findings, who)))
+    return Answer(
+        int(result.status == Status.BROKEN), {**document, "changes": changes, "for_admin": "\n".join(message)}, lines
+    )
+
+
+def run(options: argparse.Namespace) -> Answer:
+    """Examine the environment, change what cures it, and examine it again."""
+    python, site = own_site(options.python or examine.active_python(dict(os.environ)), options.framework)
+    journal = Journal(site)
+    if options.undo:
+        return _undo(journal, options)
+    last = journal.last()
+    if last and (last.is_being_undone or not last.is_finished):
+        undo = commands.about(FIX, python, "") + " --undo"
+        raise Fault(Cause.BAD_REQUEST, "The last fix of this environment was cut short.", "Take it back first.", undo)
+    before = _examine(python, options)
+    if not before.settings:
+        evidence = f"The environment of {python} has no {options.framework or 'framework'} to mend."
+        raise Fault(Cause.BAD_REQUEST, evidence, "Activate the one that fails, or name its python with --python.")
+    (setting,) = before.settings
+    request = Request(index_url=options.index_url.rstrip("/"), torch_index_url=options.torch_index_url.rstrip("/"))
+    subject = Subject(before.case.host.account.name, dict(os.environ), [], request.probe_timeout)
+    mender = Mender(before.case, subject, Installer(setting, request, launch.CACHE))
+    with network.applied(request, ""):
+        plan = mender.plan(before.result.findings)
+        changes = mender.steps(plan)
+        if changes:
+            title = f"{python}: {setting.environment.framework}=={setting.environment.version}"
+            faults = [" ".join(str(one).split()) for one in plan.cures]
+            harm = sorted(
+                {
+                    line
+                    for one in plan.cures
+                    for line in login_files.sentences(one, before.case.host.account, subject.variables)
+                }
+            )
+            consent.tell([title, *faults, *harm, "cudafit will:", *_numbered(changes)], options)
+            consent.require(options)
+            mender.carry_out(plan)
+    result = _examine(python, options).result if changes else before.result
+    findings = [_beyond_a_fix(one, setting.environment, plan) for one in result.findings]
+    return _answer(result._replace(findings=findings), changes)
