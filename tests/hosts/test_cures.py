@@ -124,10 +124,10 @@ def test_the_one_file_cures_missing_wrong_and_false_libraries(host, alice):
     alice.run(f"cp -r env/lib/*/*/cudafit-libraries/tensorflow/wheels mine && {finding['fix']['command']} --undo --yes")
     assert pasting.listing(host, "/home/alice/env") == before
 
-    # She has all but cuDNN, in whose place lie an impostor and then one of an older release.
+    # She has all but cuDNN, in whose place lie an impostor and then one for CUDA 11.8.
     alice.run("mkdir lib && cp mine/*/nvidia/*/lib/*.so.* lib && echo 'export LD_LIBRARY_PATH=~/lib' >> .profile")
     older = disguises.library("light_library.c", "libcudnn.so.9", "-DMAJOR=9").replace(
-        (90300).to_bytes(4, "little"), (90100).to_bytes(4, "little")
+        (12050).to_bytes(4, "little"), (11080).to_bytes(4, "little")
     )
     for cause, content in {"library-impostor": "text", "cudnn-version-mismatch": older}.items():
         host.write("/home/alice/lib/libcudnn.so.9", content, user="alice")
@@ -135,6 +135,16 @@ def test_the_one_file_cures_missing_wrong_and_false_libraries(host, alice):
         assert "nvidia-cudnn-cu12" in finding["printed"] and "nvidia-cublas" not in finding["printed"]
         assert "LD_LIBRARY_PATH gets /home/alice/lib in /home/alice/.profile" in finding["printed"]
         alice.run(finding["fix"]["command"] + " --undo --yes")
+
+
+def test_the_toolkits_stub_in_front_of_the_driver(host, alice):
+    alice.run(f"{alice.program} fix {ENVIRONMENT} --yes && echo 'export LD_LIBRARY_PATH=/opt:~/stubs' >> .profile")
+    host.write("/home/alice/stubs/libcuda.so.1", disguises.library("light_library.c", "libcuda.so.1", "-DMAJOR=1"))
+    assert alice.cure("library-impostor", ENVIRONMENT + " --quick")["fix"]["command"] == "export LD_LIBRARY_PATH=/opt"
+    with disguises.stand_in_driver(host):
+        assert " fix " in alice.cure("library-impostor", ENVIRONMENT + " --quick")["fix"]["command"]
+        loaded = "import tensorflow, ctypes; print(ctypes.CDLL('libcuda.so.1').cuInit(0))"
+        assert alice.run(f'env/bin/python -c "{loaded}"') == "0"
 
 
 def test_a_fix_that_fails_or_is_killed_loses_nothing(host, alice, server):
@@ -145,10 +155,7 @@ def test_a_fix_that_fails_or_is_killed_loses_nothing(host, alice, server):
     server.mend()
     server.fault(r"nvidia_cudnn.*\.whl", "stall")
     pid = alice.run(f"{fix} > /dev/null 2>&1 & echo $!")
-    while not host.exists("/home/alice/env/lib/python3.11/site-packages/cudafit-libraries"):
-        assert server.reached.wait(120)
-        server.mend()
-        server.fault(r"nvidia_cudnn.*\.whl", "stall")
+    assert server.reached.wait(120)
     alice.run(f"kill -9 {pid}")
     server.mend()
     alice.paste(alice.attempt(fix).stderr.partition("Run: ")[2])

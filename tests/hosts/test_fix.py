@@ -154,7 +154,8 @@ def test_an_old_pytorch_that_holds_its_own_libraries(alice):
 def test_a_package_that_is_no_framework(alice, requirement, library):
     install(alice, requirement, "nvidia-cublas-cu12==12.6.4.1")
     finding = alice.cure("library-missing", "--python env")
-    assert finding["after"] == [] and "nvidia-cublas" not in finding["printed"]
+    # Her cuBLAS serves, unless a later cuSOLVER is to come.
+    assert (finding["after"], "nvidia-cublas" in finding["printed"]) == ([], "cupy" in requirement)
     module = requirement.split("=")[0].split("-")[0]
     assert "/site-packages/" in last_line(
         alice, f"import {module}; print(*(l for l in open('/proc/self/maps') if '{library}' in l), end='')"

@@ -11,10 +11,12 @@ from cudafit.advice import replacement
 from cudafit.advice.replacement import Setting
 from cudafit.controller.cli.main import main
 from cudafit.fit import bounds, hardware
+from cudafit.mend import records
 from cudafit.mend.journal import Journal
 from cudafit.model.causes import known_finding
 from cudafit.model.host import Environment
 from cudafit.model.words import Cause
+from cudafit.portable import consent
 from cudafit.survey import site_packages
 from tests.support.planning import MATRIX, host
 from tests.support.probes import WORKING
@@ -62,7 +64,7 @@ def upgrade_numpy(site, finish=True):
         shutil.rmtree(site / "numpy/old")
         add(site, "numpy", "2", "numpy/a.py", "numpy/new/b.py", "../../../bin/f2py")
         if finish:
-            journal.finish(journal.last())
+            journal.finish()
     (site / "numpy/new/__pycache__").mkdir()
     (site / "numpy/new/__pycache__/b.cpython-311.pyc").write_text("")
 
@@ -94,6 +96,14 @@ def test_undo_keeps_a_later_package_and_refuses_to_mix_two_versions(site, capsys
     assert ((site / "numpy/a.py").read_text(), (site / "numpy/new/mine.py").exists()) == ("1", True)
 
 
+def test_an_undo_that_waited_for_a_running_fix_removes_nothing(site, capsys, monkeypatch):
+    add(site, "numpy", "1", "numpy/a.py", "numpy/old/c.py", "numpy/same.py")
+    upgrade_numpy(site, finish=False)
+    monkeypatch.setattr(consent, "require", lambda _: Journal(str(site)).finish())
+    assert cudafit(capsys, site, "fix", "--undo")[1]["error"]["cause"] == "host-busy"
+    assert (site / "numpy/same.py").exists()
+
+
 def test_a_journal_of_another_format_is_left_alone(site, capsys):
     add(site, "numpy", "1", "numpy/a.py", "numpy/old/c.py")
     upgrade_numpy(site)
@@ -118,6 +128,14 @@ def test_uninstall_removes_the_framework_and_nvidias_wheels_alone(site, capsys):
     status, answer = cudafit(capsys, site, "uninstall", "--yes")
     assert (status, answer["removed"]) == (0, ["torch==2", "nvidia-cudnn-cu12==1"])
     assert (tree(site), outside.exists()) == (before, True)
+
+
+def test_a_removal_follows_none_of_condas_links(site):
+    add(site, "torch", "2", "torch/a.py", "torch/include/a.h", installer="conda")
+    (site / "torch/include").rename(site.parents[2] / "include")
+    (site / "torch/include").symlink_to(site.parents[2] / "include")
+    records.remove(str(site), site_packages.installed(str(site)))
+    assert (list(site.iterdir()), (site.parents[2] / "include/a.h").exists()) == ([], True)
 
 
 def chosen(site, framework, version, cause, gpu, driver="580.95.05", package="", has_index=True):

@@ -36,7 +36,8 @@ def has_own_prefix(environment: Environment) -> bool:
 def is_of_libraries(finding: Finding) -> bool:
     """Say whether the right libraries cure it. A mismatch that blames no package is of NVIDIA's wheels."""
     is_of_wheels = finding.cause == Cause.PACKAGE_MISMATCH and not finding.package
-    return finding.is_error and bool(finding.python) and (finding.cause in OF_LIBRARIES or is_of_wheels)
+    is_for_cudafit = bool(finding.python) and (finding.fix.command or "").startswith((FIX, REPAIR))
+    return finding.is_error and is_for_cudafit and (finding.cause in OF_LIBRARIES or is_of_wheels)
 
 
 def mend_stack(stack: Stack) -> str:

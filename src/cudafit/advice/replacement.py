@@ -91,7 +91,7 @@ def _companion(name: str, torch: Needs, matrix: Matrix) -> List[str]:
 def _with_build(setting: Setting, cured: List[Finding], target: Needs) -> Replacement:
     beside = [name for name in companions.NAMES if setting.package(name)] if target.of.name == "torch" else []
     pins = {name: _companion(name, target, setting.matrix) for name in beside}
-    remove = [one.name for one in setting.own] + [name for name in beside if pins[name]]
+    remove = ([one.name for one in setting.own] or [target.of.name]) + [name for name in beside if pins[name]]
     install = [target.requirement, *target.bounds, *(pin for name in beside for pin in pins[name])]
     return Replacement(cured, install, remove, target)
 

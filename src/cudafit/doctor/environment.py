@@ -79,9 +79,9 @@ def _driver_answer(case: Case, subject: Subject, state: Event) -> Iterator[Findi
         cause, stub = errors.of_driver(error), ", as the toolkit's stub does" if error == errors.STUB else ""
         yield known_finding(cause, f"{state.path} offers no GPU: cuInit returned {error}{stub}.")
     elif has_gpus and not state.path and case.host.driver.loaded and not case.host.container:
-        yield known_finding(
-            Cause.LIBRARY_MISSING, f"The driver is loaded, and {subject.user}'s loader finds no {libraries.DRIVER}."
-        )
+        evidence = f"The driver is loaded, and {subject.user}'s loader finds no {libraries.DRIVER}."
+        fix = f"Have the admin install the driver's own libraries, at its version {case.host.driver.loaded}."
+        yield known_finding(Cause.LIBRARY_MISSING, evidence, fix)
 
 
 def _crowded(case: Case, run: Run) -> Iterator[Finding]:
@@ -92,6 +92,13 @@ def _crowded(case: Case, run: Run) -> Iterator[Finding]:
         yield known_finding(Cause.GPU_MEMORY_EXHAUSTED, evidence, fix, gpu=device.label)
 
 
+def _not_of_hardware(item: Finding) -> Finding:
+    """A GPU that has just computed rightly with no framework is not condemned by the framework's wrong result."""
+    if item.cause == Cause.GPU_HARDWARE_FAULT and "off the reference" in item.evidence:
+        return known_finding(Cause.PROBE_FAILED, item.evidence, gpu=item.gpu)
+    return item
+
+
 def _failures(case: Case, environment: Environment, run: Run, result: Examined) -> List[Finding]:
     """Judge the framework's run, less what the files or the bare probe explain already and would only repeat."""
     failures = [*judged.of_compiler(run.done("compiler")), *computations.findings(run)]
@@ -99,19 +106,11 @@ def _failures(case: Case, environment: Environment, run: Run, result: Examined) 
         too_new = list(packages.beyond_bounds(environment, case.matrix, import_failed=True))
         failures = too_new or failures
     if trials.passed(result.bare):
-        # The same GPU has just computed rightly, so a wrong result does not condemn it.
-        failures = [
-            known_finding(Cause.PROBE_FAILED, item.evidence, gpu=item.gpu)
-            if item.cause == Cause.GPU_HARDWARE_FAULT
-            else item
-            for item in failures
-        ]
+        failures = list(map(_not_of_hardware, failures))
     known = {(item.cause, item.package) for item in result.findings if item.is_error}
-    return [
-        item
-        for item in failures
-        if not (known and item.gpu) and not (run.import_failed and (item.cause, item.package) in known)
-    ]
+    if run.import_failed:
+        return [item for item in failures if (item.cause, item.package) not in known]
+    return [item for item in failures if not (known and item.gpu)]
 
 
 def _run_framework(case: Case, subject: Subject, environment: Environment, result: Examined) -> Examined:

@@ -8,7 +8,7 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Sequence
 from .. import frameworks
 from ..frameworks.library import usual_cudnn
 from ..model import versions
-from ..model.causes import REPAIR, known_finding
+from ..model.causes import FIX, REPAIR, known_finding
 from ..model.findings import Finding
 from ..model.host import Environment
 from ..model.matrix import Build
@@ -122,7 +122,7 @@ def _is_own_later_version(soname: str, copy: Copy) -> bool:
     return family == real_family and "cudnn" not in family and versions.key(real_number) > versions.key(number)
 
 
-def _bad_copies(library: Library) -> Iterator[Finding]:
+def _bad_copies(library: Library, has_framework: bool) -> Iterator[Finding]:
     winner = library.winner
     for copy in library.copies:
         if copy.dangles:
@@ -138,7 +138,9 @@ def _bad_copies(library: Library) -> Iterator[Finding]:
                 yield known_finding(Cause.LIBRARY_IMPOSTOR, evidence, fix, severity="warning")
             elif os.path.dirname(copy.path).rstrip("/").endswith("/stubs"):
                 fix = f"Take {os.path.dirname(copy.path)} off {copy.via}."
-                yield known_finding(Cause.LIBRARY_IMPOSTOR, evidence, fix, severity=severity)
+                has_real = any(not other.dangles and not impostor(library.soname, other) for other in library.copies)
+                command = FIX if has_real and has_framework and copy == winner else None
+                yield known_finding(Cause.LIBRARY_IMPOSTOR, evidence, fix, command, severity=severity)
             else:
                 yield known_finding(Cause.LIBRARY_IMPOSTOR, evidence, severity=severity)._replace(file=copy.path)
 
@@ -181,7 +183,7 @@ def _two_cudnns(resolved: Dict[str, Library]) -> Iterator[Finding]:
 def findings(environment: Optional[Environment], resolved: Dict[str, Library]) -> Iterator[Finding]:
     """Yield the libraries that are missing, are not what their names say, or do not belong together."""
     for library in resolved.values():
-        yield from _bad_copies(library)
+        yield from _bad_copies(library, bool(environment and environment.build))
     absent = [library for library in resolved.values() if library.needed_by and not library.winner]
     yield from _missing(
         environment, [library for library in absent if not any(copy.dangles for copy in library.copies)]

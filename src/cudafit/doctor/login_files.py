@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import shlex
 from typing import Dict, Iterator, List, NamedTuple
 
 from ..model.findings import Finding, Fix
@@ -72,6 +73,10 @@ def sentences(finding: Finding, account: Account, variables: Dict[str, str]) -> 
 def with_lines(finding: Finding, account: Account, variables: Dict[str, str]) -> Finding:
     """Add those sentences to a finding's fix. What LD_PRELOAD names wins over every hook, so only that can go."""
     fix = finding.fix
-    if any(setting.variable == "LD_PRELOAD" for setting in _harmful(finding, variables)):
-        fix = Fix("Take it out of LD_PRELOAD, which nothing else can overrule.", "unset LD_PRELOAD")
+    for variable, value in _harmful(finding, variables):
+        if variable == "LD_PRELOAD":
+            fix = Fix("Take it out of LD_PRELOAD, which nothing else can overrule.", "unset LD_PRELOAD")
+        elif variable == "LD_LIBRARY_PATH" and "/stubs" in value and not fix.command:
+            others = [part for part in re.split("[:;]", variables[variable]) if part != value]
+            fix = Fix(fix.text, f"export {variable}={shlex.quote(':'.join(others))}")
     return finding._replace(fix=fix._replace(text=" ".join([fix.text, *sentences(finding, account, variables)])))

@@ -3,7 +3,7 @@
 import glob
 from typing import Dict, Iterator, List, NamedTuple, Set
 
-from ..model.causes import known_finding
+from ..model.causes import FIX, known_finding
 from ..model.findings import Finding
 from ..model.host import Environment
 from ..model.words import Cause
@@ -50,7 +50,7 @@ def _finding(environment: Environment, lack: Lack) -> Finding:
         return known_finding(Cause.CUDNN_VERSION_MISMATCH, evidence)
     if not right and winner.real.startswith(environment.site + "/nvidia/"):
         fix = "That wheel is older than the others. Install the one that the framework asks for."
-        return known_finding(Cause.PACKAGE_MISMATCH, evidence, fix)
+        return known_finding(Cause.PACKAGE_MISMATCH, evidence, fix, FIX)
     hidden = f", ahead of {right[0]}" if right else ""
     return known_finding(Cause.LIBRARY_SHADOWED, f"{evidence} The loader finds it through {winner.via}{hidden}.")
 

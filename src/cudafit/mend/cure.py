@@ -20,7 +20,7 @@ from ..model.words import Cause
 from ..planning.draft import Lacking
 from ..survey import environments, site_packages
 from ..system import files, paths
-from . import downloads, hook, links
+from . import downloads, hook, links, records
 from .installer import Installer, Transaction
 from .journal import Journal
 
@@ -68,9 +68,7 @@ class Mender(NamedTuple):
         needs = _needs(self.case, environment)
         found = links.choose(self.case, self.subject, environment, needs)
         try:
-            due = downloads.choose(
-                found.lacking, needs, self.case.host, self.case.matrix, self.installer.request.index_url
-            )
+            due = downloads.choose(found.lacking, needs, self.installer.setting, self.installer.request.index_url)
         except Lacking as lack:
             return plan._replace(obstacle=f"{lack}.")
         return plan._replace(cures=plan.cures + faults, wheels=due, links=found.targets)
@@ -81,12 +79,11 @@ class Mender(NamedTuple):
         try:
             return self._plan(setting, findings)
         except Fault:
-            first, second = (
-                replacement.choose(setting._replace(has_torch_index=has), findings) for has in (True, False)
-            )
+            without_index = setting._replace(has_torch_index=False)
+            first, second = replacement.choose(setting, findings), replacement.choose(without_index, findings)
             if not (first.framework and first.framework.build.index_ and second.framework):
                 raise
-            return self._plan(setting._replace(has_torch_index=False), findings)
+            return self._plan(without_index, findings)
 
     def _plan(self, setting: Setting, findings: List[Finding]) -> Plan:
         """Nothing is fetched where all that is needed is there."""
@@ -120,10 +117,8 @@ class Mender(NamedTuple):
         if plan.packages.coming:
             steps.append("Change these packages: " + ", ".join(plan.packages.lines()) + ".")
         if plan.wheels:
-            names, size = (
-                ", ".join(f"{one.name} {one.version}" for one in plan.wheels),
-                sum(one.size for one in plan.wheels),
-            )
+            names = ", ".join(f"{one.name} {one.version}" for one in plan.wheels)
+            size = sum(one.size for one in plan.wheels)
             steps.append(f"Download {names} ({format_size(size)}), apart from the environment's packages.")
         if plan.links is not None:
             places = {
@@ -143,11 +138,8 @@ class Mender(NamedTuple):
         old = self.environment
         python, now = environments.find(old.python, self.case.host.account, old.framework, to_examine=True)
         seen = doctor.examine(self.case._replace(quick=True), self.subject, python, now)
-        if (
-            seen.environment
-            and seen.environment.build
-            and (is_due or any(map(examined.is_of_libraries, seen.findings)))
-        ):
+        is_due = is_due or any(map(examined.is_of_libraries, seen.findings))
+        if is_due and seen.environment and seen.environment.build:
             found = links.choose(self.case, self.subject, seen.environment, _needs(self.case, seen.environment))
             hook.write(seen.environment, found.targets)
 
@@ -161,29 +153,27 @@ class Mender(NamedTuple):
             wheels.install(home, plan.wheels, self.installer.request.index_url)
             files.remove(paths.cache(home))
         if plan.changes_libraries:
-            self._link(is_due=plan.links is not None)
+            self._link(is_due=plan.links is not None or hook.is_there(self.environment))
 
     def carry_out(self, plan: Plan) -> None:
         """Make the changes, or none of them."""
         site = self.environment.site
         journal = Journal(site)
-        of_packages = [site, *(f"{journal.top}/{name}" for name in ("bin", "share", ".lock"))]
+        of_packages = [*records.places(site), journal.top + "/.lock"]  # which uv leaves
+        touched = of_packages if plan.packages.coming else hook.places(site, self.environment.framework)
         try:
             with journal.turn():
-                journal.begin(
-                    of_packages if plan.packages.coming else hook.places(site, self.environment.framework),
-                    self.steps(plan),
-                )
-                begun = journal.last()
-                assert begun
+                if site_packages.installed(site) != self.installer.setting.packages:
+                    raise Fault(
+                        Cause.HOST_BUSY, "The environment has changed since that plan was made.", "Run it again."
+                    )
+                journal.begin(touched, self.steps(plan))
                 try:
                     self._change(plan, journal)
                 except BaseException:
-                    journal.undo(begun)
+                    journal.undo()
                     raise
-                journal.finish(begun)
+                journal.finish()
         except OSError as error:
-            evidence = f"{site} could not be changed, and is as it was: {error}."
-            raise Fault(
-                Cause.STEP_FAILED, evidence, "It needs free space, and a file system that has hard links."
-            ) from None
+            fix = "It needs free space, and a file system that has hard links."
+            raise Fault(Cause.STEP_FAILED, f"{site} could not be changed: {error}.", fix) from None

@@ -18,6 +18,11 @@ def places(site: str, framework: str) -> List[str]:
     return [shelf, f"{site}/_cudafit_user_{package}.py", paths.own_hook(site, package)]
 
 
+def is_there(environment: Environment) -> bool:
+    """Say whether the environment's framework has a hook."""
+    return os.path.exists(paths.own_hook(environment.site, frameworks.of(environment.framework).package))
+
+
 def write(environment: Environment, targets: Dict[str, str]) -> None:
     """Make the links, and then the hook. Each framework has a module of its own, which installs one trigger."""
     package = frameworks.of(environment.framework).package

@@ -11,6 +11,7 @@ from ..model.findings import Fault
 from ..model.request import Request
 from ..model.words import Cause
 from ..system import files, process, tools
+from . import records
 
 
 class Transaction(NamedTuple):
@@ -80,8 +81,11 @@ class Installer(NamedTuple):
 
     def carry_out(self, transaction: Transaction, cache: str) -> None:
         """Make the change. With its cache on the same file system, uv links files and writes into none."""
-        if transaction.going:
-            tools.succeed("uv pip uninstall", self._uv("uninstall", ["--", *transaction.going], cache))
+        recorded = [one for one in self.setting.packages if one.name in transaction.going and one.sizes()]
+        records.remove(self.setting.environment.site, recorded)
+        others = sorted(set(transaction.going) - {one.name for one in recorded})  # such as conda's older ones
+        if others:
+            tools.succeed("uv pip uninstall", self._uv("uninstall", ["--", *others], cache))
         arguments = ["--no-deps", "--only-binary", ":all:", *self.request.torch_link_options(transaction.links), "--"]
         pins = [f"{name}=={version}" for name, version in transaction.coming.items()]
         tools.succeed("uv pip install", self._uv("install", [*arguments, *pins], cache))

@@ -90,6 +90,13 @@ class Journal:
             Cause.LEDGER_UNREADABLE, evidence, f"Upgrade cudafit. To do without undoing, remove {self.directory}."
         )
 
+    def _current(self) -> Change:
+        """Read the last change anew. What an earlier reading says of it may no longer hold."""
+        change = self.last()
+        if not change:
+            raise Fault(Cause.HOST_BUSY, "Another run has taken that fix back meanwhile.", "Run it again.")
+        return change
+
     def _save(self, change: Change) -> Change:
         files.write_json(self._place + "/change.json", change)
         return change
@@ -108,8 +115,9 @@ class Journal:
             files.write_json(scratch + "/change/change.json", change)
             os.rename(scratch + "/change", f"{self.directory}/{max(self._numbers(), default=0) + 1}")
 
-    def finish(self, change: Change) -> Change:
-        """Note what has changed since a change began, and let go of the rest."""
+    def finish(self) -> Change:
+        """Note what has changed since the last change began, and let go of the rest."""
+        change = self._current()
         if change.is_finished:
             return change
         kept = self._place + "/files"
@@ -126,6 +134,11 @@ class Journal:
         files.remove_empty(f"{kept}/{name}" for name, inode in before.items() if inode == _A_DIRECTORY)
         return change
 
+    def differing(self, change: Change) -> List[str]:
+        """Name the packages that are not as they were before a change."""
+        before, now = change.packages_before, environments.distributions(self.site)
+        return sorted(name for name in {*before, *now} if before.get(name) != now.get(name))
+
     def changed_since(self, change: Change) -> List[str]:
         """Name the packages of a change that someone has changed again. To undo it would mix two versions."""
         if not change.is_finished or change.is_being_undone:
@@ -134,9 +147,9 @@ class Journal:
         touched = [name for name in {*before, *after} if before.get(name) != after.get(name)]
         return sorted(name for name in touched if now.get(name) != after.get(name))
 
-    def undo(self, change: Change) -> None:
+    def undo(self) -> None:
         """Put back what the last change replaced. If this is cut short, it can be run again."""
-        change, place = self._save(self.finish(change)._replace(is_being_undone=True)), self._place
+        change, place = self._save(self.finish()._replace(is_being_undone=True)), self._place
         remove_files([f"{self.top}/{name}" for name in change.added])
         for name in change.replaced:
             kept, path = f"{place}/files/{name}", f"{self.top}/{name}"

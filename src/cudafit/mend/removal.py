@@ -1,14 +1,14 @@
 """The framework and NVIDIA's wheels, taken out of an environment of the user's. Every other package stays."""
 
 import os
-from typing import Iterator, List, NamedTuple, Sequence
+from typing import List, NamedTuple
 
 from .. import frameworks
 from ..fit.requirement import project_name
 from ..survey import site_packages
 from ..survey.site_packages import Distribution
 from ..system import files
-from . import hook, journal
+from . import hook, journal, records
 
 # It only requires the wheels of the toolkit.
 _TOOLKIT = "cuda-toolkit"
@@ -42,30 +42,9 @@ def plan(site: str) -> Removal:
     return Removal(going, [one for one in chosen if not one.is_wheel], dependents, own_files)
 
 
-def _paths(site: str, packages: Sequence[Distribution]) -> Iterator[str]:
-    return (os.path.normpath(os.path.join(site, path)) for one in packages for path in one.sizes())
-
-
 def carry_out(site: str, removal: Removal) -> None:
-    """Remove each package's files, less those that another has too. Its record goes last, so that a rerun finishes."""
-    top = os.path.realpath(site + "/../../..") + "/"
-    kept = set(_paths(site, [one for one in site_packages.installed(site) if one not in removal.packages]))
+    """Remove it all."""
     journal.remove_files([path for path in removal.own_files if path.endswith(".py")])
     for path in removal.own_files:
         files.remove(path)
-    for package in removal.packages:
-        # A record may name any path, and a directory in it may have become a link.
-        own = [
-            path for path in _paths(site, [package]) if (os.path.realpath(os.path.dirname(path)) + "/").startswith(top)
-        ]
-        own = [path for path in own if path not in kept and not path.startswith(package.directory + "/")]
-        journal.remove_files(own)
-        parents = {os.path.dirname(path) for path in own if path.startswith(site + "/")}
-        files.remove_empty(
-            {
-                "/".join(parent.split("/")[:depth])
-                for parent in parents
-                for depth in range(site.count("/") + 2, parent.count("/") + 2)
-            }
-        )
-        files.remove(package.directory)
+    records.remove(site, removal.packages)

@@ -2,13 +2,13 @@
 
 import argparse
 import os
-import pwd
 import socket
-from typing import List, Sequence, Tuple
+from typing import List, Sequence
 
 from ..advice import commands, examined, reader
 from ..doctor import examine, login_files
 from ..doctor.trials import Subject
+from ..mend import target
 from ..mend.cure import Mender, Plan
 from ..mend.installer import Installer
 from ..mend.journal import Journal
@@ -19,8 +19,6 @@ from ..model.host import Environment
 from ..model.report import Result
 from ..model.request import Request
 from ..model.words import Cause, Status
-from ..state import ledger_store
-from ..survey import accounts, environments
 from ..system import network
 from . import consent, doctor, launch, text
 from .frame import Answer
@@ -36,27 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--torch-index-url", default="", metavar="URL", help="a mirror of PyTorch's own index")
 
 
-def own_site(python: str, framework: str = "") -> Tuple[str, str]:
-    """Return an interpreter's path and its site-packages, or raise unless this account may change those."""
-    account = accounts.survey(pwd.getpwuid(os.geteuid()).pw_name)
-    path, environment = environments.find(os.path.abspath(os.path.expanduser(python)), account, framework or None, True)
-    sites = [environment.site] if environment else environments.sites(path, account)
-    if not sites:
-        raise Fault(Cause.BAD_REQUEST, f"{path} has no packages.", "Name an environment's python with --python.")
-    for stack in ledger_store.visible_stacks(Request().prefix, account.home):
-        if stack.environment.ours and stack.environment.site == sites[0]:
-            evidence = f"{path} is of cudafit's own stack {stack.name}."
-            raise Fault(
-                Cause.BAD_REQUEST, evidence, "cudafit mends and removes that as a whole.", examined.mend_stack(stack)
-            )
-    obstacle = examined.why_not_mendable(sites[0])
-    if obstacle:
-        raise Fault(
-            Cause.BAD_REQUEST, obstacle, "Run it as that account, or name an environment of yours with --python."
-        )
-    return path, sites[0]
-
-
 def _numbered(steps: Sequence[str]) -> List[str]:
     return [line for number, step in enumerate(steps, 1) for line in text.wrapped(step, f"{number}. ", "   ")]
 
@@ -70,14 +47,18 @@ def _undo(journal: Journal, options: argparse.Namespace) -> Answer:
         versions = " ".join(f"{name}=={change.packages_after[name]}" for name in later if name in change.packages_after)
         fix = f"Install {versions} again, and then undo." if versions else "Uninstall that again, and then undo."
         raise Fault(Cause.BAD_REQUEST, f"{', '.join(later)} changed after that fix, so it cannot be taken back.", fix)
-    consent.tell(["This takes back:", *_numbered(change.summary)], options)
+    # What a fix that was cut short has changed cannot be told from what was changed after it.
+    differing = [] if change.is_finished else journal.differing(change)
+    also = [f"It was cut short, so these packages all go back to how they were: {', '.join(differing)}."]
+    consent.tell(["This takes back:", *_numbered(change.summary), *(also if differing else [])], options)
     consent.require(options)
     with journal.turn():
-        journal.undo(change)
-    earlier = ["An earlier fix is still in place."] if journal.last() else []
-    return Answer(
-        0, {"format": FORMAT, "undone": change.summary}, ["The environment is as it was before that fix.", *earlier]
-    )
+        if journal.last() != change:
+            raise Fault(Cause.HOST_BUSY, "Another run has changed the environment meanwhile.", "Run it again.")
+        journal.undo()
+    lines = ["The environment is as it was before that fix."]
+    lines += ["An earlier fix is still in place."] if journal.last() else []
+    return Answer(0, {"format": FORMAT, "undone": change.summary}, lines)
 
 
 def _examine(python: str, options: argparse.Namespace) -> examine.Examination:
@@ -120,16 +101,32 @@ def _answer(result: Result, changes: List[str]) -> Answer:
     )
 
 
+def _told(mender: Mender, plan: Plan) -> List[str]:
+    """Describe the faults, the lines of login files behind them, and the changes."""
+    environment, account, variables = mender.environment, mender.case.host.account, mender.subject.variables
+    harm = {line for finding in plan.cures for line in login_files.sentences(finding, account, variables)}
+    return [
+        f"{environment.python}: {environment.framework}=={environment.version}",
+        *(" ".join(str(finding).split()) for finding in plan.cures),
+        *sorted(harm),
+        "cudafit will:",
+        *_numbered(mender.steps(plan)),
+    ]
+
+
 def run(options: argparse.Namespace) -> Answer:
     """Examine the environment, change what cures it, and examine it again."""
-    python, site = own_site(options.python or examine.active_python(dict(os.environ)), options.framework)
+    python, site, stack = target.find(options.python or examine.active_python(dict(os.environ)), options.framework)
+    if stack:
+        evidence = f"{python} is of cudafit's own stack {stack.name}."
+        raise Fault(Cause.BAD_REQUEST, evidence, "That is mended as a whole.", examined.mend_stack(stack))
     journal = Journal(site)
     if options.undo:
         return _undo(journal, options)
     last = journal.last()
     if last and (last.is_being_undone or not last.is_finished):
         undo = commands.about(FIX, python, "") + " --undo"
-        raise Fault(Cause.BAD_REQUEST, "The last fix of this environment was cut short.", "Take it back first.", undo)
+        raise Fault(Cause.BAD_REQUEST, "The last fix here was cut short, or still runs.", "Take it back first.", undo)
     before = _examine(python, options)
     if not before.settings:
         evidence = f"The environment of {python} has no {options.framework or 'framework'} to mend."
@@ -142,16 +139,7 @@ def run(options: argparse.Namespace) -> Answer:
         plan = mender.plan(before.result.findings)
         changes = mender.steps(plan)
         if changes:
-            title = f"{python}: {setting.environment.framework}=={setting.environment.version}"
-            faults = [" ".join(str(one).split()) for one in plan.cures]
-            harm = sorted(
-                {
-                    line
-                    for one in plan.cures
-                    for line in login_files.sentences(one, before.case.host.account, subject.variables)
-                }
-            )
-            consent.tell([title, *faults, *harm, "cudafit will:", *_numbered(changes)], options)
+            consent.tell(_told(mender, plan), options)
             consent.require(options)
             mender.carry_out(plan)
     result = _examine(python, options).result if changes else before.result

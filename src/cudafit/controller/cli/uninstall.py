@@ -4,11 +4,12 @@ import argparse
 import os
 import shlex
 
-from ...mend import removal
+from ...mend import removal, target
 from ...model import codec
-from ...model.findings import FORMAT
+from ...model.findings import FORMAT, Fault
 from ...model.report import Agenda
-from ...portable import consent, fix
+from ...model.words import Cause
+from ...portable import consent
 from ...portable.frame import Answer
 from ...workflows import uninstall
 from . import local
@@ -24,7 +25,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _from_environment(options: argparse.Namespace) -> Answer:
-    python, site = fix.own_site(options.python)
+    python, site, stack = target.find(options.python)
+    if stack:
+        evidence = f"{python} is of cudafit's own stack {stack.name}."
+        raise Fault(Cause.BAD_REQUEST, evidence, "That goes as a whole, with a prune or a plain `cudafit uninstall`.")
     due = removal.plan(site)
     names, of_conda = [f"{one.name}=={one.version}" for one in due.packages], [one.name for one in due.of_conda]
     lines = [
