@@ -24,6 +24,7 @@ _COLOUR_STARTS = (b"\x1b", b"u001b[", b"x1b[", b"^[[", b"#033[")
 _GATES = (
     *(b"cuda", b"cudaerror", b"cudnn", b"nvidia", b"nvml", b"ptx", b"kernel", b"driver", b"device", b"gpu", b"error"),
     *(b"lib", b"could", b"found", b"load", b"fail", b"support", b"version", b"module", b"status", b"file", b"mem"),
+    *(b"the", b"with", b"undefined", b"install", b"cannot", b"isnot", b"container", b"invalid", b"requir", b"compil"),
 )
 _REFUTED = "A later line shows that the driver answers."
 
