@@ -11,14 +11,16 @@ import pytest
 from cudafit.advice import logs, reader
 from cudafit.advice.log_rules import RULES
 from cudafit.advice.reader import NO_RIGHTS, ROOT, Reader
-from cudafit.controller.cli import main
+from cudafit.controller import variables
+from cudafit.controller.cli import local, main
 from cudafit.controller.readers import Start
 from cudafit.diagnose.logs import scan
 from cudafit.model.causes import CAUSES
 from cudafit.model.findings import finding
 from cudafit.model.words import Cause
+from cudafit.plan import document
 from cudafit.portable import frame
-from tests.support.planning import MATRIX
+from tests.support.planning import MATRIX, host
 
 LOGS = tomllib.loads((Path(__file__).parent / "data" / "logs.toml").read_text())
 IN_TORCH = 'File "/opt/my-env/lib/python3.11/site-packages/torch/nn/module.py", line 1\n'
@@ -90,7 +92,12 @@ def test_every_command_is_sound_for_the_shell_and_for_cudafit():
     commands = (commands | {cause.command for cause in CAUSES.values()}) - {None}
     subprocess.run(["bash", "-n"], input="\n".join(commands), text=True, check=True)
     for command in (command for command in commands if command.startswith("cudafit ")):
-        frame.parser(main.COMMANDS).parse_args(shlex.split(re.sub(r"\$\(.*\)", "12.6", command.split(" && ")[0]))[1:])
+        words = shlex.split(re.sub(r"\$\(.*\)", "12.6", command.split(" && ")[0]))[1:]
+        options = frame.parser(main.COMMANDS).parse_args(words)
+        if words[0] == "install":
+            request = variables.parse(local.named(options))
+            if "cuda==" in command:
+                document.describe(request, host().survey.host, {}, MATRIX)
 
 
 def test_every_value_that_a_rule_names_is_there():

@@ -184,3 +184,22 @@ def test_a_jax_with_no_plugin_gets_the_one_for_its_gpu(site):
 def test_of_the_bounds_for_several_pythons_one_must_be_met(version, unmet):
     lines = ['numpy (<2.0.0,>=1.23.5) ; python_version <= "3.11"', 'numpy<2.0.0,>=1.26.0; python_version >= "3.12"']
     assert bounds.unmet([*lines, "numpy-stl<1"], "numpy", version) == unmet
+
+
+def test_a_link_and_a_directory_that_changed_places_come_back_and_what_the_link_led_to_stays(tmp_path):
+    site = tmp_path / "lib/python3.11/site-packages"
+    for directory in (site / "real", tmp_path / "include"):
+        directory.mkdir(parents=True)
+        (directory / "a.h").write_text(directory.name)
+    (site / "link").symlink_to(tmp_path / "include")
+    changes = Journal(str(site))
+    with changes.turn():
+        changes.begin([str(site)], [])
+        (site / "link").unlink()
+        (site / "real").rename(site / "link")
+        (site / "real").symlink_to(tmp_path / "include")
+        changes.undo()
+    assert [(path.is_symlink(), (path / "a.h").read_text()) for path in (site / "link", site / "real")] == [
+        (True, "include"),
+        (False, "real"),
+    ]

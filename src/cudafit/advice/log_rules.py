@@ -338,7 +338,7 @@ RULES: Dict[Cause, List[Rule]] = {
         Rule(
             "Install a C and a C++ compiler.",
             "sudo dnf install gcc gcc-c++",
-            r"C(\+\+)? compiler|cc1plus",
+            r"C(\+\+)? compiler|cc1plus|host compiler properties",
             manager="dnf",
         ),
         Rule(
@@ -355,7 +355,7 @@ RULES: Dict[Cause, List[Rule]] = {
         Rule(
             "It needs a CUDA toolkit with nvcc and the headers. Name the one that you have in CUDA_HOME, with its bin "
             "on PATH. Or install one, which sets both for the next login.",
-            INSTALL + " cuda --compile",
+            commands.toolkit("{usual_cuda}"),
         ),
     ],
     Cause.GPU_UNSUPPORTED: [

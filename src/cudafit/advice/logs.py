@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from typing import Dict, Optional
+from typing import Dict, List, Optional
 
 from .. import frameworks
 from ..fit import hardware, needs
@@ -36,6 +36,11 @@ def _torch_for(card: Card, matrix: Matrix) -> str:
     return f"The first build that has is {fitting[0]}, and the newest is {fitting[-1]}."
 
 
+def _usual_cuda(releases: List[str]) -> str:
+    """The newest major needs the newest driver, so one before it is taken where that serves."""
+    return versions.newest(*([one for one in releases if not versions.within(one, "13")] or releases))
+
+
 def _of_capability(sm: str, matrix: Matrix) -> Dict[str, str]:
     """Work out what serves a compute capability that is written as 86 or 8.6."""
     capability = "{}.{}".format(*divmod(int(sm.replace(".", "")), 10))
@@ -46,8 +51,7 @@ def _of_capability(sm: str, matrix: Matrix) -> Dict[str, str]:
         return {**values, "torch_for_it": "No build that cudafit knows has.", "nvcc_for_it": "CUDA 11 has dropped it."}
     row = card.generation
     known = [release for release in matrix.cuda.own_branch if versions.within(release, row.cuda_from, row.cuda_below)]
-    # The newest major needs the newest driver, so one before it is taken where that serves.
-    release = versions.newest(*([one for one in known if not versions.within(one, "13")] or known))
+    release = _usual_cuda(known)
     return {
         **values,
         "torch_for_it": _torch_for(card, matrix),
@@ -75,6 +79,7 @@ def _values(told: Clues, groups: Dict[str, str], matrix: Matrix) -> Dict[str, st
         "doctor": doctor,
         "fix_or_doctor": doctor if told.program == "other" else fix,
         "branch": str(max(matrix.driver.long_term)),
+        "usual_cuda": _usual_cuda(list(matrix.cuda.own_branch)),
         "install_gcc_10": commands.install_gcc(10, told.manager),
         **groups,
     }

@@ -35,6 +35,7 @@ class Framework(ABC):
     probe: Type[Probe]  # passed to the stack's Python as text, after frameworks/ladder.py
     # Whether its wheels name the CUDA release that they were built with. If not, it gets the newest of its major.
     names_its_cuda = True
+    needs_nvrtc = False  # it compiles all its kernels as it runs
 
     @property
     def package(self) -> str:

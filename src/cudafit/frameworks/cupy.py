@@ -38,6 +38,7 @@ class Cupy(Library):
     title = "CuPy"
     oldest = "12.3"
     probe = CupyProbe
+    needs_nvrtc = True
 
     def __init__(self, cuda_major: int) -> None:
         self.name = f"cupy-cuda{cuda_major}x"

@@ -151,13 +151,27 @@ class Journal:
         """Put back what the last change replaced. If this is cut short, it can be run again."""
         change, place = self._save(self.finish()._replace(is_being_undone=True)), self._place
         remove_files([f"{self.top}/{name}" for name in change.added])
+        # Once a link is back in a directory's place, those names would lead to other files.
+        self._save(change._replace(added=[]))
         for name in change.replaced:
-            kept, path = f"{place}/files/{name}", f"{self.top}/{name}"
-            if os.path.islink(kept) or os.path.isfile(kept):
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-                os.replace(kept, path)
+            _put_back(f"{place}/files/{name}", f"{self.top}/{name}")
         with files.scratch(self.directory) as scratch:
             os.rename(place, scratch + "/undone")
+
+
+def _is_directory(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
+
+
+def _put_back(kept: str, path: str) -> None:
+    """Restore one name. conda has links where a wheel has directories, so either may stand in the other's place."""
+    if not os.path.lexists(kept):
+        return
+    if _is_directory(kept) != _is_directory(path):
+        files.remove(path)
+    if not _is_directory(kept):
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        os.replace(kept, path)
 
 
 def remove_files(paths: Sequence[str]) -> None:
@@ -165,7 +179,7 @@ def remove_files(paths: Sequence[str]) -> None:
     directories = []
     for path in paths:
         parent, name = os.path.split(path)
-        if os.path.isdir(path) and not os.path.islink(path):
+        if _is_directory(path):
             directories.append(path)
         else:
             files.remove(path)

@@ -129,6 +129,9 @@ def choose(case: Case, subject: Subject, environment: Environment, needs: Needs)
         **_opened_later(search, needs),
         **{name: one.sound and one.sound.path for name, one in resolved.items()},
     }
+    if needs.of.needs_nvrtc:
+        nvrtc = "libnvrtc.so.11.2" if needs.cuda_major == 11 else f"libnvrtc.so.{needs.cuda_major}"
+        by_soname.setdefault(nvrtc, next((copy.path for copy in search.copies(nvrtc)), None))
     by_soname.update(_real_driver(case, subject, environment))
     targets = {"lib64/" + soname: path for soname, path in by_soname.items()}
     if case.host.wsl:
