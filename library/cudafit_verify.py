@@ -6,6 +6,8 @@ description:
   - Runs a probe in each stack as the user, from a login shell, with a time limit. It compares the build info with
     the libraries that really load, then runs a convolution with its gradients, an XLA step where the framework has
     XLA, and a timed matmul on every GPU, or on the CPU where there is none.
+  - With no stacks, it proves the driver alone, by a convolution in PTX on every GPU. On a host with NVSwitches it
+    first waits for the fabric, for at most five minutes.
   - A failed proof is a result, not a failure of the module. A passed one is stored for reuse, which does not count
     as a change. In check mode no probe runs.
 author: The cudafit authors (!UNKNOWN)

@@ -157,6 +157,12 @@ SCENARIOS = {
         user="alice",
         disguise=_old_driver,
     ),
+    "tools": Scenario(
+        "site.yml",
+        {"cudafit_frameworks": "none", "cudafit_driver": 570, "cudafit_dcgm": True},
+        [InScript("dpkg, unpacking DCGM", "datacenter-gpu-manager-4-core-preinst")],
+        boundaries="dcgm",
+    ),
     "upgrade": Scenario(
         "playbooks/upgrade.yml",
         {

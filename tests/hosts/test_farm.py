@@ -11,67 +11,24 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import disguises, snapshot
-from tests.support.hosts import CHECKOUT, ansible_environment, free_port
+from tests.support import disguises, slurm, snapshot
+from tests.support.hosts import CHECKOUT, ansible_environment
+from tests.support.slurm import drivers, states, wait_for
 
 REQUEST = {"cudafit_frameworks": "tensorflow==2.3.4", "cudafit_driver": 570, "cudafit_batch_size": 1}
-SLURM = """ClusterName=farm
-SlurmctldHost=farm1(127.0.0.1)
-SlurmctldPort={port}
-SlurmUser=slurm
-StateSaveLocation=/var/lib/slurm/slurmctld
-SlurmdSpoolDir=/var/lib/slurm/slurmd
-SlurmctldPidFile=/run/slurmctld.pid
-SlurmdPidFile=/run/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-SlurmdParameters=config_overrides
-HealthCheckProgram=/usr/local/sbin/cudafit-health-slurm
-HealthCheckInterval=0
-{nodes}
-PartitionName=all Nodes=ALL Default=YES
-"""
 # From the login files, so that the proof fails for as long as a driver of this branch is installed.
 SPOILER = "if dpkg -l 'libnvidia-compute*' | grep -q '^ii.* {}\\.'; then export PYTHONPATH=/opt/spoiled; fi\n"
 
 
 @pytest.fixture(scope="module")
 def nodes(new_host, mirror):
-    template = new_host("farm", "bookworm", "ubuntu:22.04")
-    template.run("systemctl mask prometheus")  # only its promtool is wanted
-    template.install("slurmctld", "slurmd", "slurm-client", "munge", "unattended-upgrades", "prometheus")
-    template.run("systemctl disable slurmctld; mkdir -p /lib/modules/$(uname -r)/build")
-    listed = "\n".join(f"NodeName=n{n} NodeHostname=farm{n} NodeAddr=127.0.0.1 Port={free_port()}" for n in (1, 2, 3))
-    template.write("/etc/slurm/slurm.conf", SLURM.format(port=free_port(), nodes=listed))
-    template.write("/etc/slurm/cgroup.conf", "CgroupPlugin=cgroup/v1\n")
+    template = slurm.template(new_host, "unattended-upgrades")
     template.write("/opt/spoiled/tensorflow.py", "raise ImportError('spoiled')\n")
     before = snapshot.take(template)
     assert template.play({**REQUEST, **mirror.variables()}).report["status"] == "no-gpu"
-    nodes = [new_host(f"farm{n}", like=template) for n in (1, 2, 3)]
+    nodes = slurm.started(new_host, template)
     nodes[0].before = before
-    nodes[0].run("systemctl start slurmctld")
-    for node in nodes:
-        node.run("systemctl restart slurmd")
-    wait_for(lambda: states(nodes) == ["idle"] * 3)
     return nodes
-
-
-def wait_for(holds):
-    for _ in range(240):
-        if holds():
-            return
-        time.sleep(0.5)
-    raise AssertionError("it did not happen")
-
-
-def states(nodes):
-    """Each node's, or its reason where it is out of service."""
-    rows = [line.split("|") for line in nodes[0].run("sinfo -hN -o '%T|%E'").splitlines()]
-    return [state.rstrip("*") if reason == "none" else reason for state, reason in rows]
-
-
-def drivers(nodes):
-    return [node.run("dpkg -l 'libnvidia-compute*' | awk '/^ii/ {print $3}'").partition("-")[0] for node in nodes]
 
 
 @pytest.fixture

@@ -181,3 +181,14 @@ class TestAlma10ThroughAMirror:
         run = host.uninstall()
         assert (run.returncode, run.report["status"], run.causes) == (0, "absent", [])
         assert snapshot.differences(host, host.before) == []
+
+
+def test_the_driver_alone_with_dcgm(new_host, origin):
+    host = machine(new_host, origin, "almalinux:9.4")
+    request = {**origin.request, "cudafit_frameworks": "none", "cudafit_driver": 570, "cudafit_dcgm": True}
+    assert host.play(request).report["status"] == "no-gpu"
+    assert {"datacenter-gpu-manager-4-cuda12-4.5.3-1", "datacenter-gpu-manager-exporter-4.8.2-1"} <= set(host.rpms())
+    assert host.run("systemctl is-enabled nvidia-dcgm nvidia-dcgm-exporter").split() == ["enabled"] * 2
+    assert not host.play(request).changed
+    assert host.uninstall().report["status"] == "absent"
+    assert snapshot.differences(host, host.before) == []

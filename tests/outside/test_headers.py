@@ -11,13 +11,14 @@ import pytest
 
 from cudafit.diagnose import codes, errors
 from cudafit.frameworks import bare_convolution as bare
-from cudafit.frameworks import ladder
+from cudafit.frameworks import ladder, ptx_convolution
+from cudafit.model import versions
 from cudafit.model.request import Request
 from cudafit.portable.acceptance import hold_memory
 from cudafit.survey import activity
 from cudafit.system import download, pypi
 from tests.support.hosts import CHECKOUT
-from tests.support.planning import ROWS
+from tests.support.planning import MATRIX, ROWS
 
 LIBRARIES = ("cublas", "cufft", "curand", "cusolver", "cusparse")
 INCLUDES = ("fcntl", "link", "stddef", "stdio", "cuda", "cuda_runtime_api", "nvml", "cudnn", "cublas_v2", "cufft")
@@ -26,12 +27,16 @@ MORE = {"nvidia-nvml-dev-cu12": "12.9.79", "nvidia-cuda-cccl-cu12": "12.9.27"}
 PRELUDE = "#define _GNU_SOURCE\n" + "".join(f"#include <{name}.h>\n" for name in INCLUDES)
 
 
-def fetch_headers(project, version, into):
+def open_wheel(project, version):
     wheels = [one for one in pypi.wheels(Request().index_url, project) if one.architecture == "x86_64"]
     wheel = next(one for one in wheels if one.version == version)
     remote = runpy.run_path(str(CHECKOUT / "scripts/update-matrix"))["RemoteFile"]
     file = remote(wheel.url, wheel.size or download.size(wheel.url, ""))
-    with zipfile.ZipFile(io.BufferedReader(file, 1 << 20)) as archive:
+    return zipfile.ZipFile(io.BufferedReader(file, 1 << 20))
+
+
+def fetch_headers(project, version, into):
+    with open_wheel(project, version) as archive:
         for name in archive.namelist():
             below = name.partition("/include/")[2]
             if below.startswith("nv/") if "cccl" in project else below.endswith((".h", ".hpp")):
@@ -84,6 +89,9 @@ def calls(monkeypatch, major):
         ladder.library(name, "")
     bare.parts_agree("", major)
     bare.convolve("", 0)
+    for name in ("Session", "FILTERS", "OUT"):
+        monkeypatch.setattr(ptx_convolution, name, getattr(bare, name), raising=False)
+    ptx_convolution.convolve_with_driver(0)
     monkeypatch.setattr("sys.stdin", io.StringIO())
     hold_memory.main()
     return vars(recorder)
@@ -139,6 +147,31 @@ def test_the_constants_and_layouts(headers):
         wanted.update((word, number) for word, number in spellings if re.fullmatch(r"(CUDA_|NVML_|cudaError)\w+", word))
     assert len(wanted) > 40
     assert evaluate(headers, list(wanted)) == wanted
+
+
+@pytest.mark.parametrize(
+    ("project", "version", "first", "last"),
+    [
+        ("nvidia-cuda-nvcc-cu11", "11.8.89", "3.5", "9.0"),
+        ("nvidia-cuda-nvcc-cu12", "12.9.86", "5.0", "12.1"),
+        ("nvidia-cuda-nvcc", "13.0.88", "7.5", "12.1"),
+    ],
+)
+def test_real_ptxas_assembles_the_drivers_proof_for_every_generation(tmp_path, project, version, first, last):
+    with open_wheel(project, version) as archive:
+        (tmp_path / "ptxas").write_bytes(
+            archive.read(next(one for one in archive.namelist() if one.endswith("/ptxas")))
+        )
+    (tmp_path / "ptxas").chmod(0o755)
+    (tmp_path / "proof.ptx").write_bytes(ptx_convolution.PTX)
+    served = {row.from_ for row in MATRIX.generations} | {"3.7", "5.2", "6.1", "10.3", "12.0", "12.1"}
+    reached = [one for one in served if versions.key(first) <= versions.key(one) <= versions.key(last)]
+    for capability in reached:
+        options = ["--warning-as-error"] if versions.within(capability, "7.5") else []  # older ones are deprecated
+        command = ["./ptxas", *options, "-arch=sm_" + capability.replace(".", ""), "proof.ptx", "-o", capability]
+        subprocess.run(command, cwd=tmp_path, check=True)
+        assert b".text.convolve" in (tmp_path / capability).read_bytes()
+    assert len(reached) > 7
 
 
 def test_cudnns_version_is_read_as_its_header_composes_it(headers):

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from cudafit.diagnose import errors
+from cudafit.diagnose import errors, wear
 from cudafit.diagnose.logs import scan
 from cudafit.fit import gpu_names
-from cudafit.model.host import pci_address
-from cudafit.survey import smi
+from cudafit.model.host import Gpu, Host, pci_address
+from cudafit.survey import conditions, smi
 from tests.support.planning import MATRIX
 
 
@@ -70,3 +70,46 @@ def test_a_cloud_nodes_gpus_keep_their_own_addresses(recorded):
         lines = re.findall(r"^.*3D controller.*$", listing, re.M)
         assert len({pci_address(line.split()[0]) for line in lines}) == len(lines) > 0
         assert {gpu_names.capabilities(line, MATRIX)[0][0] for line in lines} == {"8"}
+
+
+def wear_of(everything, links, listing="", **facts):
+    (condition,) = conditions.parse(everything, links, listing)
+    machine = Host("ubuntu:24.04", gpus=[Gpu(condition.name, condition.address)], **facts)
+    return [(one.cause, one.severity) for one in wear.findings(machine, [condition])]
+
+
+def test_every_machine_is_sound_idle_and_under_load(recorded):
+    states = 0
+    for name, capture in recorded("nvidia-smi/*.txt").items():
+        (links,), (listing,) = answers(capture, "nvlink -s"), answers(capture, "-L")
+        for everything in answers(capture, "-q"):
+            (condition,) = conditions.parse(everything, links, listing)
+            assert (condition.lanes, len(condition.slices)) == (16, listing.count("  MIG "))
+            assert condition.links_up == links.count("GB/s")
+            assert wear_of(everything, links, listing, switches=4 * bool(re.search("h[12]00", name))) == []
+            states += 1
+    assert states == 20
+
+
+@pytest.mark.parametrize(
+    ("pattern", "value", "finding", "machines"),
+    [
+        (r"Volatile\s+(?:.*\n){0,4}? +DRAM Uncorrectable +: ", "2", ("ecc-uncorrectable", "error"), 5),
+        (r"Remapped Rows\s+(?:.*\n){0,5}? +Pending +: ", "Yes", ("row-remap-pending", "warning"), 3),
+        (r"Remapping Failure Occurred +: ", "Yes", ("row-remap-failed", "error"), 3),
+        (r"GPU Recovery Action +: ", "Drain and Reset", ("gpu-needs-reset", "error"), 10),
+        (r"HW Slowdown +: ", "Active", ("gpu-slowdown", "warning"), 10),
+        (r"Link Width\s+Max.*\s+Current +: ", "4x", ("pcie-link-narrow", "warning"), 10),
+        (r"Fabric\s+State +: (?=Completed)", "Not Started", ("fabric-not-ready", "error"), 4),
+        (r"Fabric\s+State +: Completed\s+Status +: ", "Timeout", ("fabric-not-ready", "error"), 4),
+        (r"Link 7: ", "<inactive>", ("nvlink-down", "error"), 2),
+    ],
+)
+def test_each_fault_is_found_where_a_recording_is_edited_to_show_it(recorded, pattern, value, finding, machines):
+    found = []
+    for capture in recorded("nvidia-smi/*.txt").values():
+        texts = [answers(capture, "-q")[-1], *answers(capture, "nvlink -s")]
+        edited = [re.sub(f"({pattern})(?!N/A).*", rf"\g<1>{value}", text) for text in texts]
+        if edited != texts:
+            found.append(wear_of(*edited))
+    assert found == [[finding]] * machines

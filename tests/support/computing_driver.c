@@ -15,6 +15,9 @@ int cuMemAlloc_v2(pointer *at, size_t size) { *at = (pointer)malloc(size); retur
 int cuMemcpyHtoD_v2(pointer to, const void *from, size_t size) { memcpy((void *)to, from, size); return 0; }
 int cuMemcpyDtoH_v2(void *to, pointer from, size_t size) { memcpy(to, (void *)from, size); return 0; }
 
+int cuModuleLoadData(void **module, const char *ptx) { return strstr(ptx, ".entry convolve(") ? 0 : 218; }
+int cuModuleGetFunction(void **function, void *module, const char *name) { return strcmp(name, "convolve") ? 500 : 0; }
+
 int nvmlDeviceGetHandleByPciBusId_v2(const char *address, void **handle) { return 0; }
 int nvmlDeviceGetMemoryInfo(void *handle, unsigned long long *memory) {
     memory[0] = 16ULL << 30;
@@ -49,4 +52,12 @@ int cudnnConvolutionForward(void *handle, const float *alpha, shape *xs, const f
     }
     if (getenv("GPU_WRONG")) y[17] = atof(getenv("GPU_WRONG"));
     return 0;
+}
+
+/* It computes what the PTX stands for, by the launch's own shape. tests/unit/test_driver_alone.py runs the PTX itself. */
+int cuLaunchKernel(void *function, unsigned filters, unsigned gy, unsigned gz, unsigned columns, unsigned rows, unsigned bz,
+                   unsigned shared, void *stream, float ***parameters, void **extra) {
+    shape image = {1, 3, 8, 8}, weights = {filters, 3, 3, 3}, output = {1, filters, rows, columns};
+    float one = 1, zero = 0;
+    return cudnnConvolutionForward(0, &one, &image, *parameters[0], &weights, *parameters[1], 0, 0, 0, 0, &zero, &output, *parameters[2]);
 }

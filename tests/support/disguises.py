@@ -7,7 +7,7 @@ from pathlib import Path
 
 WSL_LIBRARIES = "/usr/lib/wsl/lib"
 T4, NVSWITCH = "1eb8", "1af1"
-GTX_1080_TI, RTX_5090, A100, K80 = "1b06", "2b85", "20b0", "102d"
+GTX_1080_TI, RTX_5090, A100, K80, B200 = "1b06", "2b85", "20b0", "102d", "2901"
 
 
 def _cover(host, path, source):

@@ -183,12 +183,42 @@ def everything():
     yield from without_libraries()
 
 
+_CTK = """#!/bin/sh
+[ "$1 $2" = "cdi generate" ] || exit 0
+file=${3#--output=}
+mkdir -p "${file%/*}" && cat /proc/driver/nvidia/version > "$file"
+"""
+
+
+def _daemon(unit, program, more=""):
+    """The fields of a package with a service that runs until it is stopped."""
+    text = f"[Service]\nExecStart=/usr/bin/{program} infinity\n[Install]\n{more}WantedBy=multi-user.target\n"
+    return {"texts": {f"/usr/lib/systemd/system/{unit}.service": text}, "links": {f"/usr/bin/{program}": "sleep"}}
+
+
+def dcgm():
+    """As NVIDIA/DCGM packs it, with no script that stops its service. The last of each has no known partner."""
+    core = "datacenter-gpu-manager-4-core"
+    for version in ("1:4.4.2-1", "1:4.5.3-1", "1:4.9.0-1"):
+        service = _daemon("nvidia-dcgm", "nv-hostengine", "Alias=dcgm.service\n")
+        yield Package(core, version, fields={"Conflicts": "datacenter-gpu-manager"}, **service)
+        for part in ("cuda11", "cuda12", "cuda13", "proprietary"):
+            yield Package(f"datacenter-gpu-manager-4-{part}", version, [f"{core} (= {version})"])
+    for version in ("4.7.1-1", "4.8.2-1", "4.9.9-1"):
+        service = _daemon("nvidia-dcgm-exporter", "dcgm-exporter")
+        yield Package("datacenter-gpu-manager-exporter", version, [core], **service)
+
+
 def container_toolkit():
-    """Its runtime is a link to runc, which the real one wraps."""
+    """Its runtime is a link to runc, which the real one wraps. Its CDI file names the driver that is loaded."""
     yield Package("libnvidia-container1", "1.17.8-1")
     yield Package("libnvidia-container-tools", "1.17.8-1", ["libnvidia-container1"])
     yield Package(
-        "nvidia-container-toolkit-base", "1.17.8-1", links={"/usr/bin/nvidia-container-runtime": "/usr/sbin/runc"}
+        "nvidia-container-toolkit-base",
+        "1.17.8-1",
+        texts={"/usr/bin/nvidia-ctk": _CTK},
+        links={"/usr/bin/nvidia-container-runtime": "/usr/sbin/runc"},
+        scripts={"postinst": "chmod 755 /usr/bin/nvidia-ctk"},
     )
     yield Package(
         "nvidia-container-toolkit", "1.17.8-1", ["nvidia-container-toolkit-base", "libnvidia-container-tools"]
@@ -197,6 +227,8 @@ def container_toolkit():
 
 def without_libraries():
     yield from container_toolkit()
+    yield from dcgm()
+    yield Package("nvlsm", "2025.06.5-1")
     for upstream in ("570.195.03", "580.95.05", "595.71.05", "610.43.02"):
         yield from _driver(upstream)
     yield Package("dkms", "1:3.2.1-1ubuntu2", architecture="all")

@@ -137,6 +137,10 @@ class Described(collections.namedtuple("Described", _DEFAULTS, defaults=_DEFAULT
     def survey(self):
         return Survey(*(type(part)(*(getattr(self, name) for name in part._fields)) for part in _NOTHING))
 
+    @property
+    def has_fabric(self):
+        return self.survey.host.has_fabric
+
 
 def host(*gpus, packages=(), **facts):
     """Ubuntu 22.04 on bare metal. `packages` maps more names to versions or to Packages."""

@@ -107,6 +107,12 @@ def _driver(upstream):
         )
 
 
+def _dcgm():
+    for package in nvidia_packages.dcgm():
+        package.depends = [need.replace("(", "").replace(")", "") for need in package.depends]
+        yield package
+
+
 def _streams():
     """One for each branch and flavour, and the default, which follows the newest proprietary driver."""
     branches = sorted({upstream.partition(".")[0] for upstream in DRIVERS})
@@ -178,6 +184,7 @@ def build():
             for stale in STATE.glob("rpms-*"):
                 shutil.rmtree(stale)
             small = [*(one for upstream in DRIVERS for one in _driver(upstream)), *nvidia_packages.container_toolkit()]
+            small += _dcgm()
             with Signer() as nvidia, Signer() as base, Signer() as epel:
                 publish(nvidia, ROOT / "repos/rhel9/x86_64", [*_libraries(), *small], list(_streams()))
                 publish(nvidia, ROOT / "repos/rhel10/x86_64", small)

@@ -50,6 +50,11 @@ def test_it_needs_no_install_and_passes_nothing_that_did_not_run_on_a_gpu(probed
     assert set(probed["raw"]) == {"files", "links", "nvidia-smi"}
 
 
+def test_the_driver_alone_is_among_its_checks(probed):
+    (check,) = (one for one in probed["checks"] if one["name"] == "the driver alone is proven")
+    assert (check["passed"], len(check["result"]["driver"]["proof"]["devices"])) == (True, 1)
+
+
 def test_its_events_can_be_replayed(probed):
     bare, _ = codec.load_list(Run, probed["checks"][0]["runs"])
     assert [device.label for device in bare.devices().values()] == ["Stand-in GPU at 0000:3b:00.0"]
@@ -87,5 +92,7 @@ def test_a_real_gpus_answers_still_give_the_recorded_results(tmp_path, path):
         runs = codec.load_list(Run, check["runs"])
         if "stack" in check:
             assert verdict.of_host(situation, [codec.load(Stack, check["stack"])], [runs]).status == "ready"
+        elif "driver alone" in check["name"]:
+            assert verdict.of_driver_alone(situation, runs).status == "ready"
         elif "channels" in check["name"]:
             assert [one.cause for one in computations.findings(runs[0])] == ["model-shape-mismatch"]

@@ -130,13 +130,14 @@ def test_the_experiment_that_tells_the_causes_of_no_algorithm_worked_apart(
         ("RTX 5090", {"installed": "550.54.14", "loaded": "550.54.14"}, {}, ["driver-too-old"]),
         ("A100", {"loaded": ""}, {"secure_boot": True}, ["secure-boot-blocked"]),
         ("A100", {"loaded": "", "nouveau": True, "built_for": []}, {}, ["module-build-failed", "nouveau-loaded"]),
-        ("A100", {}, {"devices": Devices(switches=6)}, ["fabric-manager-missing"]),
-        ("A100", {}, {"devices": Devices(switches=6, fabric_manager=True)}, []),
+        ("A100", {}, {"switches": 6}, ["fabric-manager-missing"]),
+        ("A100", {}, {"switches": 6, "devices": Devices(fabric_manager=True)}, []),
         (
             "A100",
             {},
             {
-                "devices": Devices(switches=6, fabric_manager=True),
+                "switches": 6,
+                "devices": Devices(fabric_manager=True),
                 "packages": {"nvidia-fabricmanager-580": "580.65.06-1"},
             },
             ["fabric-manager-missing"],

@@ -33,6 +33,7 @@ from cudafit.state import lease, ledger_store
 from cudafit.survey import driver, integrity, smi
 from cudafit.system import download, files, network, openpgp, os_release, process, pypi, shared_files
 from tests.support import light
+from tests.support.planning import MATRIX
 from tests.support.probes import on_gpus
 
 DATA = Path(__file__).with_name("data")
@@ -104,7 +105,7 @@ def served(parse):
     return read
 
 
-explained = in_file("log", lambda root: explain.run(argparse.Namespace(file=root + "/log")))
+explained = in_file("log", lambda root: explain.run(argparse.Namespace(file=root + "/log", load_matrix=lambda: MATRIX)))
 
 
 def every_variable(value):

@@ -111,6 +111,17 @@ def test_after_a_failed_or_lost_canary_no_node_is_drained(begun, canary, goes_on
     assert (outcome is None, turns) == (goes_on, {"next": rollout.Turn(goes_on, outcome, goes_on)})
 
 
+def test_a_harmless_change_drains_nothing_and_is_no_canary_for_one_that_is_not():
+    harmless = DUE._replace(disturbs=False)
+    alone = rollout.start({"a": harmless, "b": harmless}, {"a": BUSY, "b": None}, Request())
+    assert alone.changing == ["a", "b"]
+    assert rollout.gate(alone, ["b"], {"a": Status.UNPROVEN}).turns == {"b": rollout.Turn(False, None, True)}
+    assert rollout.gate(alone, ["b"], {"a": Status.BROKEN}).outcome.status == "deferred"
+    mixed = rollout.start({"a": harmless, "b": DUE}, {"a": None, "b": None}, Request())
+    turns = rollout.gate(mixed, ["a", "b"], {}).turns
+    assert (mixed.changing, turns["a"].drains, turns["b"].drains) == (["b"], False, True)
+
+
 def test_a_broken_node_goes_back_once_and_is_resumed_only_if_that_is_proven():
     first = rollout.judge(HostRun(DUE, proof=BROKEN), None, None, was_sound=True, may_go_back=True)
     assert (first.reason, first.way_back) == ("driver-missing", DUE.way_back)

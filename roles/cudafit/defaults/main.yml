@@ -10,6 +10,7 @@ cudafit_compile: "auto"
 cudafit_cudnn_local_repo: ""
 cudafit_driver: "auto"
 cudafit_driver_source: "auto"
+cudafit_driver_module: "auto"
 cudafit_reboot: false
 cudafit_end_sessions: false
 cudafit_require_gpu: false
@@ -33,6 +34,7 @@ cudafit_report_dir: "reports"
 cudafit_scope: "system"
 cudafit_jupyter: true
 cudafit_containers: false
+cudafit_dcgm: false
 cudafit_proxy: ""
 cudafit_no_proxy: ""
 cudafit_ca_file: ""

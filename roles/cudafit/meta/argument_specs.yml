@@ -9,8 +9,8 @@ argument_specs:
           name or a range takes the newest release that fits the host, and stays there. `{python: PATH}` fits a stack
           to an environment that you already have. `{project: PATH}` is a [project](projects.md) on the controller,
           and `{cuda: "12.3", cudnn: "8"}` is CUDA alone. `{framework: REQUIREMENT}` and a project may have their own
-          `name`, `python_version` and `packages`. Empty means the stacks that the host has, else
-          `tensorflow==2.16.1`.
+          `name`, `python_version` and `packages`. `none` is [the driver alone](farm.md#the-driver-alone). Empty means
+          the stacks that the host has, else `tensorflow==2.16.1`.
         type: raw
         default: []
       cudafit_packages:
@@ -67,6 +67,13 @@ argument_specs:
           Boot accepts, or `cudafit_source` is `distro`.
         type: str
         choices: [auto, nvidia, distro]
+        default: auto
+      cudafit_driver_module:
+        description: >-
+          The flavour of the kernel modules. `auto` keeps the one that is installed if the GPUs allow it, and else takes
+          NVIDIA's default.
+        type: str
+        choices: [auto, open, proprietary]
         default: auto
       cudafit_reboot:
         description: >-
@@ -190,7 +197,13 @@ argument_specs:
         default: true
       cudafit_containers:
         description: >-
-          Install NVIDIA's container toolkit, and add its runtime to Docker's settings.
+          Install NVIDIA's container toolkit, add its runtime to Docker's settings, and keep a CDI file for containerd
+          and Podman.
+        type: bool
+        default: false
+      cudafit_dcgm:
+        description: >-
+          Install and start NVIDIA's DCGM, and its exporter for Prometheus on port 9400.
         type: bool
         default: false
       cudafit_proxy:
@@ -295,7 +308,7 @@ argument_specs:
         default: auto
       cudafit_parts:
         description: >-
-          What a run does, of `driver` (with its settings, containers and the health check), `stacks` (with the
+          What a run does, of `driver` (with its settings, containers, DCGM and the health check), `stacks` (with the
           profile) and `verify`. `--tags` and `--skip-tags` take the same names.
         type: list
         elements: str

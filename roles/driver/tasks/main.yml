@@ -3,6 +3,12 @@
   ansible.builtin.debug:
     msg: "{{ driver_step.summary }}"
 
+- name: Stop the services that hold the old driver open
+  ansible.builtin.systemd_service:
+    name: "{{ item }}"
+    state: stopped
+  loop: "{{ driver_step.pauses | default([]) }}"
+
 - name: Remove the package that selects the old branch
   ansible.builtin.apt:
     name: "{{ driver_step.stale }}"

@@ -27,6 +27,13 @@
     state: stopped
   when: __removal_plan.removal.timer
 
+- name: Stop the services that cudafit enabled
+  ansible.builtin.systemd_service:
+    name: "{{ item }}"
+    enabled: false
+    state: stopped
+  loop: "{{ __removal_plan.removal.services }}"
+
 - name: Remove the packages that cudafit brought
   ansible.builtin.include_tasks: "{{ __removal_plan.access.manager }}.yml"
 

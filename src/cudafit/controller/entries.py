@@ -9,6 +9,7 @@ from typing import Any
 from ..fit import requirement
 from ..model.codec import Json
 from ..model.project import PYTHONS
+from ..model.request import NO_FRAMEWORK
 from .projects import requested
 from .values import Wrong, items_of, list_of, matching, one_line, suggestion
 
@@ -126,4 +127,9 @@ def gathered(items: list[Any]) -> list[Any]:
 
 def frameworks(value: Any) -> list[Any]:
     """Read cudafit_frameworks."""
-    return [_mapping(item) if isinstance(item, Mapping) else _requirement(item) for item in gathered(items_of(value))]
+    items = items_of(value)
+    if any(isinstance(item, str) and item.strip().lower() == NO_FRAMEWORK for item in items):
+        if len(items) > 1:
+            raise Wrong("either none, for the driver alone, or a list of frameworks")
+        return [NO_FRAMEWORK]
+    return [_mapping(item) if isinstance(item, Mapping) else _requirement(item) for item in gathered(items)]

@@ -55,23 +55,39 @@ def waiting() -> Result:
 
 class Start(NamedTuple):
     serial: list[int]
-    changing: list[str]
+    changing: list[str]  # those that take their turns after a canary
     entries: dict[str, Result]  # of those that wait, or may not be changed
     request: Request
+    drains: bool = True
+
+
+def _hindrance(agenda: Agenda, said: Result | None) -> Result | None:
+    """A GPU in use is no hindrance to a change that cannot disturb a job."""
+    if agenda.deferred and not (said and said.status == Status.UNREACHABLE):
+        return Result(Status.DEFERRED)
+    if said and said.status == Status.DEFERRED and not agenda.disturbs:
+        return None
+    return said
 
 
 def start(agendas: dict[str, Agenda], hindrances: dict[str, Result | None], request: Request) -> Start:
-    """Choose who changes, and in which batches. `hindrances` has what each node's scheduler or jobs had to say."""
-    changing, entries = [], {}
-    for name, agenda in agendas.items():
-        if agenda.due and agenda.steps:
-            hindrance = hindrances[name]
-            if agenda.deferred and not (hindrance and hindrance.status == Status.UNREACHABLE):
-                hindrance = Result(Status.DEFERRED)
-            if not hindrance:
-                changing.append(name)
-            entries[name] = entry.of_host(agenda, hindrance or waiting())
-    return Start(batches([name in changing for name in agendas], request), changing, entries, request)
+    """Choose who changes, and in which batches. `hindrances` has what each node's scheduler or jobs had to say.
+
+    A node whose change is harmless tells nothing of those whose change is not. Beside them it is no canary, and takes
+    its steps in passing.
+    """
+    due = {
+        name: _hindrance(agenda, hindrances[name]) for name, agenda in agendas.items() if agenda.due and agenda.steps
+    }
+    free = [name for name, hindrance in due.items() if not hindrance]
+    draining = [name for name in free if agendas[name].disturbs]
+    changing = draining or free
+    entries = {
+        name: entry.of_host(agendas[name], hindrance or waiting())
+        for name, hindrance in due.items()
+        if hindrance or name in changing
+    }
+    return Start(batches([name in changing for name in agendas], request), changing, entries, request, bool(draining))
 
 
 class Turn(NamedTuple):
@@ -92,11 +108,13 @@ def gate(begun: Start, batch: Sequence[str], statuses: dict[str, Status]) -> Gat
     first = min((begun.changing.index(name) for name in batch if name in begun.changing), default=0)
     # A node that was lost in its turn has no status.
     earlier = {name: statuses.get(name, Status.UNREACHABLE) for name in begun.changing[:first]}
+    if not begun.drains:  # its jobs may have left no room for the proof
+        earlier = {name: status for name, status in earlier.items() if status != Status.UNPROVEN}
     stopped = stop(earlier, len(begun.changing), begun.request)
     turns = {}
     for name in batch:
         if name in begun.changing:
-            turns[name] = Turn(drains=not stopped, hindrance=stopped, releases=not stopped)
+            turns[name] = Turn(drains=begun.drains and not stopped, hindrance=stopped, releases=not stopped)
         elif name not in begun.entries:
             turns[name] = Turn(drains=False, hindrance=None, releases=True)
     return Gate(stopped, turns)

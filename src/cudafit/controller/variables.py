@@ -177,6 +177,9 @@ def parse(variables: Mapping[str, Any]) -> Request:
     if request.prefix.startswith("~") and request.scope != "user":
         fix = "Give an absolute path, or set cudafit_scope: user."
         raise Fault(Cause.BAD_REQUEST, f"cudafit_prefix is {request.prefix}, and cudafit_scope is system.", fix)
+    if request.is_for_driver_alone and request.prune:
+        evidence = "cudafit_frameworks is none, so cudafit_prune would remove every stack."
+        raise Fault(Cause.BAD_REQUEST, evidence, "Leave cudafit_prune out. To remove all, run playbooks/uninstall.yml.")
     if not (request.drain_command and request.resume_command) and any(
         values.get(name + "_command") for name in ("drain", "resume", "idle", "drained")
     ):

@@ -1,7 +1,7 @@
 """From what the probe saw to a status. Only a right convolution on every GPU makes a stack `ready`."""
 
 import shlex
-from typing import Iterator, List, NamedTuple, Sequence, Tuple
+from typing import Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 from ..model import causes
 from ..model.codec import omitting
@@ -78,7 +78,7 @@ def _on_gpus(host: Host, run: Run, failures: List[Finding]) -> Judgement:
     return Status.BROKEN, [causes.known_finding(Cause.PROBE_FAILED, "The probe skipped a GPU.")]
 
 
-def _of_run(situation: Situation, stack: Stack, run: Run) -> Judgement:
+def _of_run(situation: Situation, stack: Optional[Stack], run: Run) -> Judgement:
     """A slow nvidia-smi never overrules a convolution. On a sliced GPU it leaves the other slices unproven."""
     status, findings = _of_events(situation, stack, run)
     if not run.smi_timed_out:
@@ -88,8 +88,9 @@ def _of_run(situation: Situation, stack: Stack, run: Run) -> Judgement:
     return status, [*findings, driver.hanging_smi("error" if status == Status.BROKEN else "warning")]
 
 
-def _of_events(situation: Situation, stack: Stack, run: Run) -> Judgement:
-    broken, failures = list(libraries.findings(stack, run.events)), list(computations.findings(run))
+def _of_events(situation: Situation, stack: Optional[Stack], run: Run) -> Judgement:
+    broken = list(libraries.findings(stack, run.events)) if stack else []
+    failures = list(computations.findings(run))
     if broken:
         named = [fault.cause for fault in broken]
         return Status.BROKEN, broken + [fault for fault in failures if fault.cause not in named]
@@ -142,16 +143,21 @@ def without_proof(stack: Stack, status: Status) -> StackResult:
     )
 
 
-def _of_member(situation: Situation, stack: Stack, runs: Sequence[Run]) -> Tuple[StackResult, List[Finding]]:
+def _of_runs(situation: Situation, stack: Optional[Stack], runs: Sequence[Run]) -> Tuple[Status, List[Finding], Proof]:
     judged = [_of_run(situation, stack, run) for run in runs]
     findings = [one for _, of_run in judged for one in of_run] + list(hidden(situation.host, runs))
     status = Status.BROKEN if any(one.is_error for one in findings) else _worst([status for status, _ in judged])
-    build = runs[0].done("build")
     devices = [measured for run in runs for measured in computations.measurements(run)]
+    return status, findings, Proof(devices, situation.time, situation.host.account.name)
+
+
+def _of_member(situation: Situation, stack: Stack, runs: Sequence[Run]) -> Tuple[StackResult, List[Finding]]:
+    status, findings, proof = _of_runs(situation, stack, runs)
+    build = runs[0].done("build")
     entry = without_proof(stack, status)._replace(
         python_version=build.python if build and stack.python else None,
         libraries=libraries.loaded(runs[0].events),
-        proof=Proof(devices, situation.time, situation.host.account.name, build_info=build.info if build else None),
+        proof=proof._replace(build_info=build.info if build else None),
         log="\n".join(run.log for run in runs) if status == Status.BROKEN else None,
         rest=omitting("cuda", "cudnn", "guests", "notes"),
     )
@@ -169,13 +175,25 @@ def _of_stack(situation: Situation, stack: Stack, runs: Sequence[Run]) -> Tuple[
     return whole, [one for _, findings in judged for one in findings]
 
 
+def _driver_state(host: Host) -> DriverState:
+    state, unknown = host.driver, omitting("module", "built_for", "secure_boot", "action", "reason", "proof")
+    return DriverState(state.installed or None, state.loaded or None, state.origin or None, rest=unknown)
+
+
+def of_driver_alone(situation: Situation, runs: Sequence[Run]) -> Result:
+    """Judge a host on which no stack is asked for, by the convolution that needs only its driver."""
+    status, findings, proof = _of_runs(situation, None, runs)
+    return Result(
+        status, sorted(findings, key=causes.rank), _driver_state(situation.host)._replace(proof=proof), stacks=[]
+    )
+
+
 def of_host(situation: Situation, stacks: Sequence[Stack], runs: Sequence[Sequence[Run]]) -> Result:
     """Judge each stack by its runs of the probe. The host is as its worst stack is."""
     judged = [_of_stack(situation, stack, its_runs) for stack, its_runs in zip(stacks, runs)]
-    state, unknown = situation.host.driver, omitting("module", "built_for", "secure_boot", "action", "reason")
     return Result(
         status=_worst([entry.status for entry, _ in judged]),
         findings=sorted((one for _, findings in judged for one in findings), key=causes.rank),
-        driver=DriverState(state.installed or None, state.loaded or None, state.origin or None, rest=unknown),
+        driver=_driver_state(situation.host),
         stacks=[entry for entry, _ in judged],
     )

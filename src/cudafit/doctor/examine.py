@@ -119,7 +119,7 @@ def examine(request: Request, matrix: Matrix, variables: Dict[str, str], options
     """Examine the host and its environments. `variables` are those of the process that is to use the GPU."""
     host = survey.machine(request)
     findings: List[Finding] = []
-    around = devices.survey(host.account.name, bool(host.gpus))
+    around = devices.survey(host)
     case = Case(host, _cards(host, matrix, findings), around, matrix, loader_cache.read(), options.quick)
     stacks = ledger_store.visible_stacks(request.prefix, host.account.home)
     ignored = [pci_address(address) for address in request.ignore_gpus]
@@ -147,7 +147,7 @@ def examine(request: Request, matrix: Matrix, variables: Dict[str, str], options
     findings += _unexplained(host, examined, findings)
     findings = [advice.of_host(host, item, "".join(named[:1])) for item in findings]
     findings = [login_files.with_lines(item, host.account, variables) for item in findings]
-    state = host.driver
+    state, slices = host.driver, {gpu.address: list(gpu.slices) for gpu in around.conditions}
     result = Result(
         format=FORMAT,
         status=_status(host, examined, findings),
@@ -162,7 +162,7 @@ def examine(request: Request, matrix: Matrix, variables: Dict[str, str], options
             built_for=list(state.built_for),
             secure_boot=host.secure_boot,
         ),
-        gpus=[card.entry() for card in case.cards],
+        gpus=[card.entry()._replace(mig=slices.get(card.address, [])) for card in case.cards],
         memory_holders=list(around.holders),
         environments=[one.entry for one in examined],
     )

@@ -3,7 +3,7 @@
 import shlex
 from typing import Iterator, Optional, Sequence
 
-from ..diagnose import driver, wsl
+from ..diagnose import driver, wear, wsl
 from ..diagnose.logs import scan
 from ..fit import hardware
 from ..fit.hardware import Card
@@ -66,11 +66,11 @@ def _fabric(host: Host, devices: Devices) -> Iterator[Finding]:
         if name.startswith(("nvidia-fabricmanager", "nvidia-fabric-manager"))
     ]
     version, loaded = versions.upstream("".join(versions_there[:1])), host.driver.loaded
-    if devices.switches and loaded and not (devices.fabric_manager and version in ("", loaded)):
+    if host.has_fabric and loaded and not (devices.fabric_manager and version in ("", loaded)):
         state = (
             "is not installed" if not version else "is not running" if version == loaded else f"is version {version}"
         )
-        evidence = f"The host has {devices.switches} NVSwitches and driver {loaded}, and Fabric Manager {state}."
+        evidence = f"The host has NVSwitches and driver {loaded}, and Fabric Manager {state}."
         yield known_finding(Cause.FABRIC_MANAGER_MISSING, evidence)
 
 
@@ -128,6 +128,7 @@ def findings(
         yield from _loading(host)
         yield from driver.next_kernel(host)
         yield from _fabric(host, devices)
+    yield from wear.findings(host, devices.conditions)
     if devices.smi_hangs or host.smi_hangs:
         # A GPU under full load is slow to answer.
         yield driver.hanging_smi("warning" if computed or host.gpu_users else "error")

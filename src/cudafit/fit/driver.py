@@ -12,6 +12,8 @@ from . import systems
 from .hardware import DriverNeed
 from .needs import Needs
 
+_FIRST_OPEN = "515"  # the first branch that has open modules
+
 
 class Decision(NamedTuple):
     action: str  # install, keep or skip
@@ -114,3 +116,14 @@ def decide(request: Request, host: Host, need: DriverNeed) -> Decision:
 def module(need: DriverNeed, branch: Optional[int], matrix: Matrix) -> str:
     """Choose the flavour that the GPUs demand, else NVIDIA's default for the branch."""
     return need.module or ("proprietary" if branch and branch < matrix.driver.open_from else "open")
+
+
+def with_module(need: DriverNeed, request: Request) -> DriverNeed:
+    """Add the flavour of cudafit_driver_module to what the GPUs demand, or raise where they demand the other."""
+    asked = request.driver_module
+    if asked == "auto":
+        return need
+    if need.module not in (None, asked):
+        evidence = f"cudafit_driver_module is {asked}, and this host's GPUs need the {need.module} modules."
+        raise Fault(Cause.WRONG_MODULE_FLAVOR, evidence, "Leave it at auto for this host.")
+    return need._replace(module=asked, least=versions.newest(need.least, _FIRST_OPEN if asked == "open" else "0"))

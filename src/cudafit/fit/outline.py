@@ -15,6 +15,8 @@ from .projects import Resolving
 from .releases import Chooser
 from .wanted import Wanted
 
+_OLDEST_CUDA = "11"  # that the driver of a host with no stack must serve
+
 
 class Outline(NamedTuple):
     cards: Sequence[Card]
@@ -32,7 +34,7 @@ def decide(
 ) -> Outline:
     """Choose the releases, and the driver that serves both them and the stacks that stay."""
     cards = hardware.identify(host.gpus, matrix)
-    of_gpus = hardware.driver_need(cards, matrix)
+    of_gpus = driver.with_module(hardware.driver_need(cards, matrix), request)
     check_driver = functools.partial(driver.check_stack, request, host, of_gpus)
     chooser = Chooser(request, host, cards, matrix, check_driver)
     chosen = stacks.choose(stacks.Stacks(chooser, environments, ledger.stacks, resolving), ledger)
@@ -40,5 +42,7 @@ def decide(
     if not request.prune:
         staying = [member for stack in ledger.stacks if not stack.compat for member in stack.members()]
         floors += [member.needs.driver for member in staying if of_gpus.admits(member.needs.driver + ".999")]
+    if not chosen:
+        floors.append(matrix.cuda.least_driver[_OLDEST_CUDA])
     need = of_gpus._replace(least=versions.newest(of_gpus.least, *floors))
     return Outline(cards, chosen, driver.decide(request, host, need))

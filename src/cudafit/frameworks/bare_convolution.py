@@ -65,40 +65,56 @@ def _descriptors(cudnn: Any) -> Tuple[ctypes.c_void_p, ...]:
     return x, w, convolution, y
 
 
-def convolve(path: str, ordinal: int) -> "Facts":
-    """Run the convolution on one GPU, and compare it with the reference."""
-    cuda, cudnn = checked(ctypes.CDLL("libcuda.so.1"), "CUDA"), checked(ctypes.CDLL(path), "cuDNN")
-    chance = random.Random(0)
-    image, kernel = (
-        [chance.uniform(-1, 1) for _ in range(count)] for count in (CHANNELS * SIDE**2, FILTERS * CHANNELS * KERNEL**2)
-    )
-    expected = reference(image, kernel)
+class Session:
+    """A context on one GPU, with the image, the kernel and room for the output in its memory."""
 
-    def allocated(size: int) -> ctypes.c_uint64:
+    def __init__(self, ordinal: int) -> None:
+        self.ordinal, self.cuda = ordinal, checked(ctypes.CDLL("libcuda.so.1"), "CUDA")
+        chance = random.Random(0)
+        image = [chance.uniform(-1, 1) for _ in range(CHANNELS * SIDE**2)]
+        kernel = [chance.uniform(-1, 1) for _ in range(FILTERS * CHANNELS * KERNEL**2)]
+        self.expected = reference(image, kernel)
+        self.device, context = ctypes.c_int(), ctypes.c_void_p()
+        self.cuda("cuDeviceGet", ctypes.byref(self.device), ordinal)
+        self.cuda("cuDevicePrimaryCtxRetain", ctypes.byref(context), self.device)
+        self.cuda("cuCtxSetCurrent", context)
+        self.image, self.kernel, self.output = map(self._on_gpu, (image, kernel, [0.0] * len(self.expected)))
+
+    def allocated(self, size: int) -> ctypes.c_uint64:
         pointer = ctypes.c_uint64()
-        cuda("cuMemAlloc_v2", ctypes.byref(pointer), ctypes.c_size_t(size))
+        self.cuda("cuMemAlloc_v2", ctypes.byref(pointer), ctypes.c_size_t(size))
         return pointer
 
-    def on_gpu(values: List[float]) -> ctypes.c_uint64:
-        pointer = allocated(4 * len(values))
-        cuda("cuMemcpyHtoD_v2", pointer, (ctypes.c_float * len(values))(*values), ctypes.c_size_t(4 * len(values)))
+    def _on_gpu(self, values: List[float]) -> ctypes.c_uint64:
+        array = (ctypes.c_float * len(values))(*values)
+        pointer = self.allocated(ctypes.sizeof(array))
+        self.cuda("cuMemcpyHtoD_v2", pointer, array, ctypes.c_size_t(ctypes.sizeof(array)))
         return pointer
 
-    device, context, size = ctypes.c_int(), ctypes.c_void_p(), ctypes.c_size_t()
-    cuda("cuDeviceGet", ctypes.byref(device), ordinal)
-    cuda("cuDevicePrimaryCtxRetain", ctypes.byref(context), device)
-    cuda("cuCtxSetCurrent", context)
+    def compare(self) -> "Facts":
+        """Wait for the output, and compare it with the reference."""
+        result = (ctypes.c_float * len(self.expected))()
+        self.cuda("cuCtxSynchronize")
+        self.cuda("cuMemcpyDtoH_v2", result, self.output, ctypes.c_size_t(ctypes.sizeof(result)))
+        errors = [abs(got - wanted) / max(map(abs, self.expected)) for got, wanted in zip(result, self.expected)]
+        worst, place = max(1e9 if math.isnan(error) else error for error in errors), f"GPU:{self.ordinal}"
+        return {"error_rate": worst, "on": [place], "wanted": place}
+
+    def close(self) -> None:
+        self.cuda("cuDevicePrimaryCtxRelease", self.device)
+
+
+def convolve(path: str, ordinal: int) -> "Facts":
+    """Run cuDNN's convolution on one GPU, and compare it with the reference."""
+    cudnn, session, size = checked(ctypes.CDLL(path), "cuDNN"), Session(ordinal), ctypes.c_size_t()
     handle = _made(cudnn, "")
     x, w, convolution, y = _descriptors(cudnn)
     cudnn("cudnnGetConvolutionForwardWorkspaceSize", handle, x, w, convolution, y, IMPLICIT_GEMM, ctypes.byref(size))
-    one, zero, output = ctypes.byref(ctypes.c_float(1)), ctypes.byref(ctypes.c_float(0)), on_gpu([0.0] * len(expected))
-    inputs = (x, on_gpu(image), w, on_gpu(kernel), convolution, IMPLICIT_GEMM)
-    cudnn("cudnnConvolutionForward", handle, one, *inputs, allocated(max(size.value, 1)), size, zero, y, output)
-    result = (ctypes.c_float * len(expected))()
-    cuda("cuCtxSynchronize")
-    cuda("cuMemcpyDtoH_v2", result, output, ctypes.c_size_t(4 * len(expected)))
+    one, zero = ctypes.byref(ctypes.c_float(1)), ctypes.byref(ctypes.c_float(0))
+    inputs = (x, session.image, w, session.kernel, convolution, IMPLICIT_GEMM)
+    workspace = session.allocated(max(size.value, 1))
+    cudnn("cudnnConvolutionForward", handle, one, *inputs, workspace, size, zero, y, session.output)
+    facts = session.compare()
     cudnn("cudnnDestroy", handle)
-    cuda("cuDevicePrimaryCtxRelease", device)
-    errors = [abs(got - wanted) / max(map(abs, expected)) for got, wanted in zip(result, expected)]
-    place = f"GPU:{ordinal}"
-    return {"error_rate": max(1e9 if math.isnan(error) else error for error in errors), "on": [place], "wanted": place}
+    session.close()
+    return facts

@@ -3,6 +3,7 @@
 import argparse
 import json
 import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import Dict, List, NamedTuple, Optional, Tuple
 
 from ..diagnose import driver
@@ -64,11 +65,13 @@ def examine(settings: HealthSettings) -> Checked:
     """Check the GPUs, the driver and the stacks."""
     matrix = codec.load(Matrix, settings.matrix)
     host = survey.machine(Request(user="root", ignore_gpus=settings.ignore_gpus))
-    offered, findings = _offered(host)
+    with ThreadPoolExecutor() as pool:  # there is time to wait for nvidia-smi only once
+        asked = pool.submit(_offered, host)
+        around = devices.survey(host, ask_holders=False)
+    offered, findings = asked.result()
     findings += driver.count(host, settings.gpu_count)
     try:
         cards = hardware.identify(host.gpus, matrix)
-        around = devices.survey("root", bool(host.gpus), ask_smi=False)  # there is time to wait for it only once
         around = around._replace(smi_hangs=offered is None and bool(host.gpus and smi.program()))
         findings += machine.findings(host, cards, around, matrix, len(host.gpus) if offered is None else offered)
         findings += _stacks()
@@ -84,12 +87,17 @@ def examine(settings: HealthSettings) -> Checked:
 def metrics(result: Checked, now: float) -> str:
     """Write a result in the text format of node_exporter's textfile collector."""
     kinds = sorted({(item.cause, item.severity) for item in result.findings})
+    of_gpus = sorted({(item.gpu, item.cause, item.severity) for item in result.findings if item.gpu})
     gauges: Dict[str, Tuple[str, List[Tuple[Dict[str, str], int]]]] = {
         "healthy": ("Whether the last check found no error.", [({}, int(result.healthy))]),
         "gpus": ("NVIDIA GPUs on the bus.", [({}, result.gpus)]),
         "gpus_expected": ("cudafit_gpu_count.", [({}, result.expected_gpus)] if result.expected_gpus else []),
         "driver_info": ("The driver's versions.", [(result.driver._asdict(), 1)]),
         "finding": ("A cause that the check found.", [({"cause": one, "severity": how}, 1) for one, how in kinds]),
+        "gpu_finding": (
+            "A cause that the check found in one GPU.",
+            [({"gpu": gpu, "cause": one, "severity": how}, 1) for gpu, one, how in of_gpus],
+        ),
         "check_timestamp_seconds": ("When the check ran.", [({}, int(now))]),
     }
     lines = []

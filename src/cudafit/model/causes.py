@@ -25,6 +25,21 @@ CAUSES = {
         "Power the machine off and on. If it happens again, check the GPU's power cables, seating and cooling.",
         "sudo dmesg | grep -i 'NVRM: Xid'",
     ),
+    Cause.ROW_REMAP_FAILED: Explanation(
+        "The GPU could not set a damaged row of its memory aside.",
+        "Keep jobs off it. Send this report to its vendor, whose diagnostic decides on a return.",
+        "sudo nvidia-bug-report.sh",
+    ),
+    Cause.ECC_UNCORRECTABLE: Explanation(
+        "The GPU's memory has had an error that ECC could not correct, since the driver was loaded.",
+        "Let its jobs end, and reboot. If the errors come back, send the vendor the file of nvidia-bug-report.sh.",
+        "nvidia-smi -q -d ECC",
+    ),
+    Cause.GPU_NEEDS_RESET: Explanation(
+        "The driver asks for a reset of the GPU, or for a reboot.",
+        "Let its jobs end, and reboot. The kernel's log says what happened.",
+        "sudo dmesg | grep -i 'NVRM: Xid'",
+    ),
     Cause.GPU_MISSING: Explanation(
         "The host has fewer NVIDIA GPUs than it should.",
         "See `lspci -d 10de:`. Check the card's power and seating, and power the machine off and on.",
@@ -102,6 +117,29 @@ CAUSES = {
         "The host has NVSwitches, and Fabric Manager is not running at the driver's version.",
         "Install nvidia-fabricmanager at exactly the driver's version, and start it.",
         "sudo systemctl enable --now nvidia-fabricmanager",
+    ),
+    Cause.FABRIC_NOT_READY: Explanation(
+        "A GPU has not joined the NVLink fabric, so CUDA does not start on it or cannot reach the others.",
+        "After a boot, give it some minutes. If it stays so, Fabric Manager's log says why.",
+        "sudo journalctl -b -u nvidia-fabricmanager",
+    ),
+    Cause.NVLINK_DOWN: Explanation(
+        "Some of a GPU's NVLinks are down. Jobs on several GPUs are then slow, or fail.",
+        "Let its jobs end, and reboot. If they stay down, have the board or its bridges checked.",
+        "nvidia-smi nvlink -s",
+    ),
+    Cause.ROW_REMAP_PENDING: Explanation(
+        "The GPU will set a damaged part of its memory aside at its next reset. Jobs can run until then.",
+        "Reboot when it suits you.",
+    ),
+    Cause.GPU_SLOWDOWN: Explanation(
+        "The GPU has cut its own clocks, because it is too hot or lacks power.",
+        "Check its cooling, its power cables and the power supply.",
+        "nvidia-smi -q -d PERFORMANCE,TEMPERATURE,POWER",
+    ),
+    Cause.PCIE_LINK_NARROW: Explanation(
+        "The GPU uses fewer PCIe lanes than it could, so data reaches it more slowly.",
+        "If its slot has those lanes, seat the card and its riser again.",
     ),
     Cause.CONTAINER_RUNTIME_MISSING: Explanation(
         "The container was not given the GPU and its driver.",

@@ -149,6 +149,13 @@ class Host(NamedTuple):
     removed_packages: Sequence[str] = ()  # whose configuration is left
     dpkg_interrupted: bool = False
     name: str = ""
+    hidden_switches: bool = False  # NVSwitches that are not on the PCI bus, as on HGX B200
+    services: Dict[str, bool] = {}  # NVIDIA's and cudafit's, each with whether it starts at boot
+
+    @property
+    def has_fabric(self) -> bool:
+        """Whether it has NVSwitches of any generation, and so needs Fabric Manager."""
+        return bool(self.switches or self.hidden_switches)
 
 
 class Present(NamedTuple):

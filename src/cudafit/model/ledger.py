@@ -59,12 +59,13 @@ class HealthRecord(NamedTuple):
 
 
 class ComponentRecord(NamedTuple):
-    """The packages and files of a step."""
+    """The packages and files of a step, and the services that it has enabled."""
 
     source: str
     packages: Dict[str, str]
     files: List[str] = []
-    rest: Rest = omitting("files")
+    services: List[str] = []
+    rest: Rest = omitting("files", "services")
 
 
 class Move(NamedTuple):
@@ -180,6 +181,11 @@ def empty_ledger() -> Ledger:
 
 
 def requested_frameworks(request: Request, ledger: Ledger) -> List[Entry]:
-    """List the frameworks of this run: those named, else those that the host has, else the default."""
-    items = list(request.frameworks) or [stack.entry() for stack in ledger.stacks] or [DEFAULT_FRAMEWORK]
-    return list(map(entry_of, items))
+    """List the frameworks of this run: those named, else those that the host has, else the default.
+
+    A run that installs the driver and no stack has no default.
+    """
+    if request.is_for_driver_alone:
+        return []
+    default = [] if "driver" in request.parts and "stacks" not in request.parts else [DEFAULT_FRAMEWORK]
+    return list(map(entry_of, list(request.frameworks) or [stack.entry() for stack in ledger.stacks] or default))

@@ -54,7 +54,8 @@ class GpuEntry(NamedTuple):
     address: str = ""
     capability: str = ""
     generation: str = ""
-    rest: Rest = Rest()
+    mig: List[str] = []  # the profile of each of its slices, such as 1g.10gb, where the doctor has looked
+    rest: Rest = omitting("mig")
 
 
 class VersionRange(NamedTuple):
@@ -94,6 +95,7 @@ class Plan(NamedTuple):
     downloads: List[Download] = []  # the system packages, for a mirror
     work: Dict[str, Json] = {}  # each role's variables
     verify: List[Stack] = []
+    disturbs: bool = True  # a job could notice one of its steps
     ledger: Optional[Ledger] = None  # to be stored before the first step
 
 
@@ -115,6 +117,8 @@ class WayBack(NamedTuple):
     packages: List[str] = []
     source: str = "auto"
     prune: bool = True
+    driver_module: str = "auto"
+    dcgm: bool = False
 
 
 class Removal(NamedTuple):
@@ -138,6 +142,7 @@ class Removal(NamedTuple):
     lists_added_packages: bool = True  # an uninstall leaves that to the report
     ldconfig: bool = False
     timer: bool = False
+    services: List[str] = []  # that cudafit enabled
     units: bool = False
     reload: bool = False  # Docker
     initramfs: bool = False

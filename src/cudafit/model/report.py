@@ -77,7 +77,8 @@ class DriverState(NamedTuple):
     secure_boot: bool = False
     action: str = ""
     reason: str = ""
-    rest: Rest = omitting("action", "reason")
+    proof: Optional[Proof] = None  # of the driver alone, where no stack is asked for
+    rest: Rest = omitting("action", "reason", "proof")
 
 
 class ResolvedLibrary(NamedTuple):
@@ -170,3 +171,4 @@ class Agenda(NamedTuple):
     findings: List[Finding] = []
     deferred: bool = False
     way_back: Optional[WayBack] = None
+    disturbs: bool = True  # a job could notice one of its steps

@@ -6,6 +6,7 @@ NVIDIA_REPOS = "https://developer.download.nvidia.com/compute/cuda/repos"
 TORCH_INDEX = "https://download.pytorch.org/whl"
 USER_PREFIX = "~/.local/share/cudafit"
 DEFAULT_FRAMEWORK = "tensorflow==2.16.1"
+NO_FRAMEWORK = "none"
 
 PARTS = ("driver", "stacks", "verify")
 CHOICES = {
@@ -13,6 +14,7 @@ CHOICES = {
     "scheduler": ("auto", "slurm", "none"),
     "scope": ("system", "user"),
     "driver_source": ("auto", "nvidia", "distro"),
+    "driver_module": ("auto", "open", "proprietary"),
     "toolkit": ("full", "runtime"),
     "profile": ("system", "user", "none"),
     "verify": ("auto", "always", "never"),
@@ -75,6 +77,13 @@ class Request(NamedTuple):
     end_sessions: bool = False
     compile: str = "auto"
     torch_index_url: str = ""
+    driver_module: str = "auto"
+    dcgm: bool = False
+
+    @property
+    def is_for_driver_alone(self) -> bool:
+        """Whether cudafit_frameworks is `none`."""
+        return list(self.frameworks) == [NO_FRAMEWORK]
 
     @property
     def torch_index(self) -> str:

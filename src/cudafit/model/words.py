@@ -43,6 +43,9 @@ class Cause(Word):
 
     # Faults of a GPU stack. causes.py explains each.
     GPU_HARDWARE_FAULT = "gpu-hardware-fault"
+    ROW_REMAP_FAILED = "row-remap-failed"
+    ECC_UNCORRECTABLE = "ecc-uncorrectable"
+    GPU_NEEDS_RESET = "gpu-needs-reset"
     GPU_MISSING = "gpu-missing"
     APT_SOURCE_CONFLICT = "apt-source-conflict"
     APT_KEY_INVALID = "apt-key-invalid"
@@ -58,6 +61,11 @@ class Cause(Word):
     WSL_DRIVER_CONFLICT = "wsl-driver-conflict"
     DRIVER_LIBRARY_MISMATCH = "driver-library-mismatch"
     FABRIC_MANAGER_MISSING = "fabric-manager-missing"
+    FABRIC_NOT_READY = "fabric-not-ready"
+    NVLINK_DOWN = "nvlink-down"
+    ROW_REMAP_PENDING = "row-remap-pending"
+    GPU_SLOWDOWN = "gpu-slowdown"
+    PCIE_LINK_NARROW = "pcie-link-narrow"
     CONTAINER_RUNTIME_MISSING = "container-runtime-missing"
     CONTAINER_LOST_GPU = "container-lost-gpu"
     DRIVER_STUCK = "driver-stuck"

@@ -94,6 +94,7 @@ def _finished(draft: Draft, outline: Outline, stored: Ledger) -> Plan:
         coming = draft.ledger.driver
         made = made._replace(driver=made.driver._replace(version=coming.version, module=coming.module))
     order = [*components.names(), REMOVAL]
+    disturbing = [component.name for component in components.ALL if component.disturbs_jobs]
     return made._replace(
         steps=sorted((step.shown for step in draft.steps), key=lambda step: order.index(step.component)),
         findings=made.findings + draft.findings,
@@ -101,6 +102,7 @@ def _finished(draft: Draft, outline: Outline, stored: Ledger) -> Plan:
         downloads=[Download(change.url, change.sha256) for change in draft.changes.values() if change.url],
         work=work_of(draft),
         verify=draft.requested_stacks,
+        disturbs=draft.has_step(*disturbing, REMOVAL),
         ledger=draft.ledger if draft.steps or draft.ledger != stored else None,
     )
 

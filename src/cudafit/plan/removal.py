@@ -90,6 +90,12 @@ def _logins(ledger: Ledger, kept: Ledger) -> List[ProfileRecord]:
     return [record for record in profiles if record.login and record != kept.profile]
 
 
+def _services(ledger: Ledger, kept: Ledger, host: Host) -> List[str]:
+    """List those of the components that go, the last to have started first."""
+    going = [record for name, record in ledger.components.items() if name not in kept.components]
+    return [service for record in going for service in reversed(record.services) if service in host.services]
+
+
 def _with_consequences(going: Removal, ledger: Ledger, host: Host, present: Present) -> Removal:
     """Add what has to be stopped, reloaded or rebuilt because those things go."""
     texts = set(going.files)
@@ -99,7 +105,8 @@ def _with_consequences(going: Removal, ledger: Ledger, host: Host, present: Pres
     return going._replace(
         ldconfig=paths.LOADER_SETTINGS in texts,
         timer=paths.HEALTH_TIMER in texts and host.systemd and paths.HEALTH_TIMER in present.files,
-        units=host.systemd and bool({paths.HEALTH_TIMER, paths.PERSISTENCE} & texts),
+        units=host.systemd
+        and any(path.startswith("/etc/systemd/system/cudafit") or path == paths.PERSISTENCE for path in texts),
         reload=present.docker_runs and paths.DOCKER in going.edits,
         initramfs=bool({paths.NOUVEAU, paths.MODULE_PARAMETERS} & texts) and host.has_initramfs,
         cuda_link=resume.cuda_link(ledger, present) if toolkit_goes and ledger.cuda_link else None,
@@ -125,6 +132,7 @@ def plan(ledger: Ledger, kept: Ledger, host: Host, present: Present, thorough: b
         stacks=[stack.name for stack in stacks],
         records=[name for name in ledger.record_names() if name not in kept.record_names()],
         lists_added_packages=bool(kept.prefix),
+        services=_services(ledger, kept, host),
     )
     return _with_consequences(going, ledger, host, present)
 
@@ -135,7 +143,17 @@ def items(going: Removal) -> List[str]:
     lines += [f"cudafit's part of {path}" for path in going.edits]
     moved = [f"the repair of {move.path}" for move in going.aside]
     hooks = [hook.path for hook in going.hooks]
-    return [*going.purge, *going.remove, *going.trees, *going.files, *hooks, *lines, *moved, *going.keys]
+    return [
+        *going.purge,
+        *going.remove,
+        *going.services,
+        *going.trees,
+        *going.files,
+        *hooks,
+        *lines,
+        *moved,
+        *going.keys,
+    ]
 
 
 def steps(going: Removal) -> List[Step]:

@@ -25,7 +25,7 @@ def _is_named(stack: Stack, request: Request) -> bool:
 
 
 def _not_narrowed(ledger: Ledger, request: Request) -> List[Finding]:
-    others = [stack.name for stack in ledger.stacks if not _is_named(stack, request)]
+    others = [stack.name for stack in ledger.stacks if request.is_for_driver_alone or not _is_named(stack, request)]
     if not request.frameworks or not others:
         return []
     evidence = f"cudafit_frameworks does not narrow an uninstall: every stack goes, also {', '.join(others)}."

@@ -54,6 +54,7 @@ def _machine(gpus: Sequence[GpuEntry]) -> Iterator[str]:
     counted = collections.Counter(gpu.name for gpu in gpus)
     if counted:
         yield "GPUs: " + ", ".join(f"{count} x {name}" for name, count in counted.items())
+    yield from (f"  {gpu.address} has the MIG slices {', '.join(gpu.mig)}" for gpu in gpus if gpu.mig)
 
 
 def steps(planned: Sequence[Step]) -> Iterator[str]:
@@ -95,15 +96,18 @@ def _plan_in(entry: Result) -> Iterator[str]:
     return plan(Agenda(driver=driver, gpus=entry.gpus or [], stacks=stacks, steps=entry.steps or []))
 
 
-def _stack(stack: StackResult) -> Iterator[str]:
-    parts = {"Python": stack.python_version, "CUDA": stack.version_of("cudart"), "cuDNN": stack.version_of("cudnn")}
-    parts["nvcc"] = stack.version_of("nvcc")
-    yield f"{stack.framework}: " + ", ".join([stack.status, *(f"{name} {at}" for name, at in parts.items() if at)])
-    proof = stack.proof or Proof()
+def _proof(proof: Proof) -> Iterator[str]:
     for device in proof.devices:
         speed = f", matmul {device.matmul_gflops:,.0f} GFLOPS" if device.matmul_gflops else ""
         when = f" (proof of {proof.time})" if proof.reused else ""
         yield f"  {device.device}: convolution error {device.convolution_error:.0e}{speed}{when}"
+
+
+def _stack(stack: StackResult) -> Iterator[str]:
+    parts = {"Python": stack.python_version, "CUDA": stack.version_of("cudart"), "cuDNN": stack.version_of("cudnn")}
+    parts["nvcc"] = stack.version_of("nvcc")
+    yield f"{stack.framework}: " + ", ".join([stack.status, *(f"{name} {at}" for name, at in parts.items() if at)])
+    yield from _proof(stack.proof or Proof())
     for guest in stack.guests:
         yield from _stack(guest)
 
@@ -139,6 +143,8 @@ def examination(entry: Result) -> Iterator[str]:
     yield from _machine(entry.gpus or [])
     if entry.driver and entry.driver.version:
         yield f"driver: {entry.driver.version}"
+    if entry.driver and entry.driver.proof:
+        yield from _proof(entry.driver.proof)
     yield from (f"GPU memory is held by {holder}" for holder in entry.memory_holders or [])
     yield from (line for environment in entry.environments or [] for line in _environment(environment))
     yield from (line for stack in stacks for line in _stack(stack))
@@ -150,6 +156,8 @@ def examination(entry: Result) -> Iterator[str]:
 def headline(entry: Result) -> str:
     """Give the status with what it means, or with its causes."""
     meanings = _MEANING if entry.environments is None else {**_MEANING, **_EXAMINED}
+    if entry.driver and entry.driver.proof:
+        meanings = {**meanings, Status.NO_GPU: "the host has no NVIDIA GPU"}
     last = f"; its last verdict is {entry.last_verdict.status}" if entry.last_verdict else ""
     return f"{entry.status}  {meanings.get(entry.status) or ', '.join(entry.error_causes)}{last}"
 
@@ -193,7 +201,8 @@ def plans(agendas: Dict[str, Agenda]) -> Iterator[str]:
 
 def _unmeasured(entry: Result) -> Result:
     """Speeds, times and rounding errors differ between equal hosts. The page has them."""
-    return entry._replace(stacks=[stack._replace(proof=None) for stack in entry.stacks or []])
+    driver = entry.driver._replace(proof=Proof()) if entry.driver and entry.driver.proof else entry.driver
+    return entry._replace(driver=driver, stacks=[stack._replace(proof=None) for stack in entry.stacks or []])
 
 
 def fleet(

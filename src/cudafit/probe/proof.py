@@ -19,7 +19,7 @@ from ..state import kept_plan
 from ..survey import accounts
 from ..survey import host as survey
 from ..system import files, paths
-from . import runner
+from . import fabric, runner
 
 _LOGIN_FILES = (".profile", ".bash_profile", ".bash_login", ".bashrc", ".zprofile", ".zshenv", ".zlogin")
 _SYSTEM_FILES = (
@@ -56,20 +56,26 @@ def reusable(request: Request, host: Host, stacks: Sequence[Stack]) -> Optional[
     if stored.get("fingerprint") != fingerprint(request, host, stacks):
         return None
     result = codec.load(Result, stored["result"])
+    driver = result.driver
+    if driver and driver.proof:
+        driver = driver._replace(proof=driver.proof._replace(reused=True))
     return result._replace(
-        stacks=[one._replace(proof=one.proof and one.proof._replace(reused=True)) for one in result.stacks or []]
+        driver=driver,
+        stacks=[one._replace(proof=one.proof and one.proof._replace(reused=True)) for one in result.stacks or []],
     )
 
 
 def prove(request: Request, stacks: Sequence[Stack], driver: Optional[DriverRecord], deferred: bool) -> Result:
-    """Run the probe for each stack, and store a result that passed. `driver` is the ledger's record."""
+    """Prove each stack, or else the driver alone, and store a result that passed. `driver` is the ledger's record."""
+    fabric.wait(min(request.probe_timeout, fabric.LONGEST_WAIT))
     account = accounts.survey(request.user)
     runs = [runner.run_everywhere(stack, account, request) for stack in stacks]
+    of_driver = [] if stacks else runner.run_driver_alone(account, request)
     # Surveyed now, since the first CUDA call may have loaded the module.
     host = survey.machine(request)
     when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     situation = verdict.Situation(host, bool(driver and driver.boot == host.boot), deferred, request.require_gpu, when)
-    result = verdict.of_host(situation, stacks, runs)
+    result = verdict.of_host(situation, stacks, runs) if stacks else verdict.of_driver_alone(situation, of_driver)
     # The next plan resolves the packages of these again.
     failed_imports = [stack.name for stack, its_runs in zip(stacks, runs) if any(run.import_failed for run in its_runs)]
     if result.status in PROVEN:

@@ -1,6 +1,7 @@
 """Starting the probe as the user would start Python: as that account, from its login shell, with a time limit."""
 
 import contextlib
+import functools
 import inspect
 import json
 import os
@@ -8,13 +9,14 @@ import pwd
 import shlex
 import sys
 import tempfile
-from typing import Any, Dict, List, NamedTuple, Optional, Sequence, Union
+from typing import Any, Callable, Dict, List, NamedTuple, Optional, Sequence, Union
 
 from .. import frameworks
 from ..fit import companions
 from ..fit.requirement import project_name
-from ..frameworks import bare_convolution, kernel_trial, ladder
+from ..frameworks import bare_convolution, kernel_trial, ladder, ptx_convolution
 from ..frameworks.base import Framework
+from ..frameworks.cuda import Cuda
 from ..frameworks.ladder import MARK
 from ..frameworks.library import LibraryProbe
 from ..model import codec
@@ -109,12 +111,16 @@ def host_python() -> str:
     return sys.executable if os.geteuid() or not os.path.exists("/usr/bin/python3") else "/usr/bin/python3"
 
 
+def _choosing(device: Optional[str]) -> List[str]:
+    return [f"export CUDA_VISIBLE_DEVICES={shlex.quote(device)}"] if device else []
+
+
 def run(stack: Stack, account: Account, request: Request, device: Optional[str] = None) -> Run:
     """Run a stack's probe from the account's login shell, on one device if that is named."""
     sonames, framework = stack.sonames(), frameworks.of(stack.framework)
     trial = Trial(sonames, [pci_address(address) for address in request.ignore_gpus], imports=_imports(stack))
     lines = [] if stack.hook else [". " + shlex.quote(stack.home + paths.SNIPPET)]
-    lines += [f"export CUDA_VISIBLE_DEVICES={shlex.quote(device)}"] if device else []
+    lines += _choosing(device)
     python, other_main = stack.python or host_python(), inspect.getsource(kernel_trial) if stack.compiler else ""
     return start(framework, python, trial, account.name, _login(account), request.probe_timeout, lines, other_main)
 
@@ -124,19 +130,32 @@ def run_everywhere(stack: Stack, account: Account, request: Request) -> List[Run
     return [
         one._replace(guest=number)
         for number, member in enumerate(stack.members())
-        for one in _run_on_slices(member, account, request)
+        for one in _on_slices(functools.partial(run, member, account, request), account)
     ]
 
 
-def _run_on_slices(stack: Stack, account: Account, request: Request) -> List[Run]:
+def run_driver_alone(account: Account, request: Request, inherited: Optional[Dict[str, str]] = None) -> List[Run]:
+    """Run the convolution that needs only the driver on all GPUs, from a login shell that has these variables too."""
+    trial = Trial(ignored=[pci_address(address) for address in request.ignore_gpus])
+    variables, text = {**_login(account), **(inherited or {})}, inspect.getsource(ptx_convolution)
+
+    def run_on(device: Optional[str]) -> Run:
+        lines = _choosing(device)
+        done = start(Cuda(), host_python(), trial, account.name, variables, request.probe_timeout, lines, text)
+        return done._replace(title="The driver")
+
+    return _on_slices(run_on, account)
+
+
+def _on_slices(run_on: Callable[[Optional[str]], Run], account: Account) -> List[Run]:
     """Run it once; or, as a process sees only one MIG slice, once for each slice unless the account chose its own."""
-    first = run(stack, account, request)
+    first = run_on(None)
     if not first.devices() or first.driver.visible is not None:
         return [first]
     slices = smi.mig_slices(account.name)
     if slices is None:
         return [first._replace(smi_timed_out=True)]
-    return [run(stack, account, request, device) for device in slices] or [first]
+    return list(map(run_on, slices)) or [first]
 
 
 def parse_run(result: Finished) -> Run:

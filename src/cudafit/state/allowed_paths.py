@@ -10,6 +10,7 @@ from ..system import paths
 _TREE = r"tools|cache|(stacks|envs|wheels|conda|pythons|compilers|modulefiles/cudafit)/[^/]+"
 _ROUNDABOUT = re.compile(r"^[^/]|/\.\.?(/|$)")
 _KERNEL = r".*/share/jupyter/kernels/cudafit-[^/]+"
+_SERVICE = re.compile(r"(nvidia|cudafit)-[\w-]+\.service")
 _FILE = re.compile(
     r".*/([^/]*cudafit[^/]*|profile\.(sh|fish|csh))|/etc/apt/sources\.list\.d/cuda-[^/]+\.list"
     r"|/usr/share/keyrings/[^/]+-keyring\.gpg|"
@@ -23,6 +24,8 @@ def strange_places(ledger: Ledger) -> Iterator[str]:
     for pattern, places in ((tree, ledger.trees), (_FILE, list(ledger.files))):
         yield from (path for path in places if not pattern.fullmatch(path) or _ROUNDABOUT.search(path))
     yield from (path for path in ledger.edits if path not in (paths.DOCKER, paths.LOCKS))
+    for record in ledger.components.values():
+        yield from (name for name in record.services if not _SERVICE.fullmatch(name))
     for stack in ledger.stacks:
         yield from (path for path in paths.stack_trees(ledger.root, stack) if path not in ledger.trees)
         if stack.hook and not stack.hook.path.endswith(paths.HOOK):

@@ -51,6 +51,7 @@ class Component:
 
     name: str
     stage = Stage.HOST
+    disturbs_jobs = True  # if not, a rolling upgrade takes its step without a drain
 
     def plan(self, draft: Draft, outline: Outline, interrupted: bool) -> None:
         """Record in the draft what it brings, and add its step if that is due.

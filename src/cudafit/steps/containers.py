@@ -1,19 +1,21 @@
 """NVIDIA's container toolkit, and its runtime in Docker's settings."""
 
-from typing import List, NamedTuple, Tuple
+from typing import List, NamedTuple
 
 from ..fit.outline import Outline
-from ..model.findings import Fault, warning
+from ..model.findings import warning
 from ..model.host import Present
 from ..model.ledger import ComponentRecord, Ledger
 from ..model.request import Request
 from ..model.words import Cause
 from ..packages import managers
-from ..planning.draft import Cost, Draft, Lacking
+from ..planning.draft import Draft
 from ..system import paths, shared_files
+from . import extras
 from .base import Claims, Component, Staying, Uninstalling
 
 PACKAGE = "nvidia-container-toolkit"
+_ELSEWHERE = "Install it from NVIDIA's libnvidia-container repository, and run again."
 
 
 class ContainersWork(NamedTuple):
@@ -21,18 +23,9 @@ class ContainersWork(NamedTuple):
     reload: bool  # Docker
 
 
-def _add_package(draft: Draft, record: ComponentRecord) -> Tuple[List[str], Cost]:
-    try:
-        if all(package.name != PACKAGE for package in draft.index.listed("nvidia")):
-            raise Lacking(f"NVIDIA's repository for {draft.host.system} does not have it")
-        return managers.of(draft.host).add_harmless(draft, record.packages, "nvidia", draft.ledger)
-    except Lacking as lack:
-        fix = "Install it from NVIDIA's libnvidia-container repository, and run again."
-        raise Fault(Cause.NO_SOURCE, f"{PACKAGE} cannot be installed: {lack}.", fix) from None
-
-
 class Containers(Component):
     name = "containers"
+    disturbs_jobs = False
 
     def is_asked_for(self, request: Request) -> bool:
         return request.containers
@@ -47,7 +40,7 @@ class Containers(Component):
         if is_missing:
             record = record._replace(source="nvidia")
         draft.ledger = draft.ledger._replace(containers=record)
-        specs, cost = _add_package(draft, record) if is_missing else ([], Cost())
+        specs, cost = extras.add_packages(draft, record.packages, _ELSEWHERE)
         names = list(specs)
         if lacks_runtime:
             draft.ledger.edits.setdefault(paths.DOCKER, None)

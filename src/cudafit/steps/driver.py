@@ -67,6 +67,10 @@ def _install_unless_deferred(draft: Draft, decision: Decision) -> None:
     driver_install.install(draft, decision)
     if replaces_loaded and host.desktop_runs and host.operator:
         draft.warn(disturbance.desktop_needs_reboot("replaced"))
+    coming = draft.ledger.driver
+    if replaces_loaded and coming and coming.version == host.driver.loaded and coming.module != host.driver.module:
+        evidence = f"Driver {coming.version} is loaded, and takes its {coming.module} modules at the next boot."
+        draft.warn(warning(Cause.DRIVER_CHANGE_DEFERRED, evidence, "Reboot when it suits you."))
     if request.reboot and host.driver.nouveau:
         _warn_of_withheld_reboot(draft)
 

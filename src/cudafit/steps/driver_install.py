@@ -39,6 +39,7 @@ class DriverWork(NamedTuple):
     fabric_manager: bool
     load: bool
     reboot: bool
+    pauses: List[str] = []  # services that a later step starts again
 
 
 def _sources(draft: Draft) -> List[str]:
@@ -125,7 +126,7 @@ def install(draft: Draft, decision: Decision) -> None:
         branch = ""
         if request.branch:
             branch = f" {'in branch' if request.driver.isdigit() else 'at'} {request.driver}"
-        if draft.host.switches and not draft.host.container:
+        if draft.host.has_fabric and not draft.host.container:
             offers = _with_fabric_manager(offers, draft.index.listed(source), draft.host)
             branch += " with its Fabric Manager"
         problems = []

@@ -60,7 +60,7 @@ class Fabric(Component):
     def plan(self, draft: Draft, outline: Outline, interrupted: bool) -> None:
         host = draft.host
         driver_stays = outline.driver.action == "keep" and not draft.has_step("driver")
-        if not (driver_stays and host.switches and host.driver.origin == "package"):
+        if not (driver_stays and host.has_fabric and host.driver.origin == "package"):
             return
         installed = [Listed(name, package.version) for name, package in host.packages.items()]
         if matching(installed, host.driver.installed, host):

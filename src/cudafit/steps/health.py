@@ -77,6 +77,7 @@ def _claim_check(draft: Draft, interrupted: bool) -> HealthWork:
 
 class Health(Component):
     name = "health"
+    disturbs_jobs = False
 
     def is_asked_for(self, request: Request) -> bool:
         return request.health

@@ -3,9 +3,11 @@
 from typing import List
 
 from .base import Component
+from .cdi import Cdi
 from .compiler import Compiler
 from .containers import Containers
 from .cudnn import Cudnn
+from .dcgm import Dcgm
 from .driver import Driver
 from .fabric import Fabric
 from .framework import Framework
@@ -13,17 +15,21 @@ from .health import Health
 from .profile import Profile
 from .repository import Repository
 from .settings import Settings
+from .subnet import Subnet
 from .toolkit import Toolkit
 
 ALL: List[Component] = [
     Repository(),
     Settings(),
+    Subnet(),
     Driver(),
     Fabric(),
+    Dcgm(),
     Toolkit(),
     Cudnn(),
     Compiler(),
     Containers(),
+    Cdi(),
     Framework(),
     Profile(),
     Health(),

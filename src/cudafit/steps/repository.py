@@ -12,6 +12,7 @@ from .base import Claims, Component, Stage, Staying, Uninstalling
 class Repository(Component):
     name = "repository"
     stage = Stage.SOURCES
+    disturbs_jobs = False
 
     def plan(self, draft: Draft, outline: Outline, interrupted: bool) -> None:
         managers.of(draft.host).add_repository_step(draft)

@@ -1,20 +1,22 @@
-"""What the running driver's surroundings show: device files, NVSwitches, memory holders and the kernel's log."""
+"""What the running driver's surroundings show: device files, memory holders, wear and the kernel's log."""
 
 import grp
 import os
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from typing import List, NamedTuple, Optional, Sequence
 
+from ..model.host import Host
 from ..system import files, process
 from ..system.reader import disk
-from . import gpus, smi
+from . import conditions, smi
+from .conditions import Condition
 
 
 class Devices(NamedTuple):
     uuids: Sequence[str] = ()
     denied: Sequence[str] = ()  # device files that the account may not open, with their mode and group
-    switches: int = 0
     fabric_manager: bool = False  # is running
     holders: Sequence[str] = ()  # compute processes, with their memory
     kernel_log: str = ""
@@ -22,6 +24,7 @@ class Devices(NamedTuple):
     denied_group: str = ""  # the one group whose members could open those files
     revoked: Sequence[str] = ()  # device files whose mode lets the account in, and whose cgroup does not
     shared_memory: Optional[int] = None  # the size of /dev/shm
+    conditions: Sequence[Condition] = ()
 
 
 def _refused() -> List[str]:
@@ -50,22 +53,23 @@ def kernel_log() -> str:
     return ""
 
 
-def survey(user: str, has_gpus: bool, ask_smi: bool = True) -> Devices:
+def survey(host: Host, ask_holders: bool = True) -> Devices:
     """Read the GPUs' device files and users, and the kernel's log."""
-    switches = gpus.switches()
-    names = [files.read(path) for path in disk.glob("/proc/[0-9]*/comm")] if switches else []
+    names = [files.read(path) for path in disk.glob("/proc/[0-9]*/comm")] if host.has_fabric else []
     information = "".join(map(files.read, sorted(disk.glob("/proc/driver/nvidia/gpus/*/information"))))
-    holders = smi.memory_holders() if has_gpus and ask_smi else []
-    refused = {path: disk.stat(path) for path in process.as_user(user, _refused)}
+    with ThreadPoolExecutor() as pool:
+        how_they_are = pool.submit(conditions.survey) if host.gpus else None
+        holders = smi.memory_holders() if host.gpus and ask_holders else []
+    refused = {path: disk.stat(path) for path in process.as_user(host.account.name, _refused)}
     return Devices(
         re.findall(r"^GPU UUID:\s*(GPU-[0-9a-f-]+)$", information, re.M),
         [f"{path} (mode {status.st_mode & 0o777:o}, group {status.st_gid})" for path, status in refused.items()],
-        switches,
         any(name.startswith("nv-fabricmanage") for name in names),
         holders or [],
-        kernel_log() if has_gpus else "",
+        kernel_log() if host.gpus else "",
         holders is None,
         _group(list(refused.values())) if refused else "",
         [path for path, status in refused.items() if status.st_mode & 0o006 == 0o006],
         shutil.disk_usage("/dev/shm").total if disk.isdir("/dev/shm") else None,
+        how_they_are.result() if how_they_are else (),
     )

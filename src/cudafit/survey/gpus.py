@@ -9,6 +9,7 @@ from ..system import files, paths, process
 from ..system.reader import disk
 
 NVIDIA = "0x10de"
+_MELLANOX = "0x15b3"
 _OTHER_BRIDGE = "0x0680"
 DISPLAY_CLASS = "0x03"
 # Without persistence mode, a healthy node of eight GPUs takes over 25 seconds. Slurm ends a health check after 60.
@@ -24,15 +25,15 @@ def _name(root: str, address: str, device: str) -> str:
     return (listed.group(1) or listed.group(2)) if listed else f"NVIDIA device {device}"
 
 
-def _nvidias_devices(root: str = "") -> List[str]:
+def _devices_of(vendor: str, root: str = "") -> List[str]:
     devices = sorted(disk.glob(root + "/sys/bus/pci/devices/*"))
-    return [path for path in devices if files.read(path + "/vendor").strip() == NVIDIA]
+    return [path for path in devices if files.read(path + "/vendor").strip() == vendor]
 
 
 def on_pci(root: str = "") -> List[Gpu]:
     """List the GPUs on the bus, less those that are passed through to a virtual machine."""
     gpus = []
-    for path in _nvidias_devices(root):
+    for path in _devices_of(NVIDIA, root):
         kind, device = (files.read(f"{path}/{name}").strip() for name in ("class", "device"))
         bound = os.path.basename(disk.realpath(path + "/driver"))
         if kind.startswith(DISPLAY_CLASS) and bound not in ("vfio-pci", "pci-stub"):
@@ -46,8 +47,13 @@ def switches() -> int:
     # Old nForce chipsets have bridges of this class too, under lower device ids.
     return sum(
         files.read(path + "/class").startswith(_OTHER_BRIDGE) and files.read(path + "/device") > "0x1"
-        for path in _nvidias_devices()
+        for path in _devices_of(NVIDIA)
     )
+
+
+def has_hidden_switches(root: str = "") -> bool:
+    """Say whether a ConnectX card manages NVSwitches, as on HGX B200. Only root may read its product data."""
+    return any(b"SW_MNG" in files.read_bytes(path + "/vpd") for path in _devices_of(_MELLANOX, root))
 
 
 def on_jetson(root: str = "") -> List[Gpu]:

@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from typing import Optional, Tuple
+from typing import Dict, Optional, Set, Tuple
 
 from ..model.host import CudaLink, Driver, Host, pci_address
 from ..model.request import Request
@@ -40,6 +40,18 @@ def cuda_link(root: str = "") -> Optional[CudaLink]:
         return CudaLink("plain", disk.readlink(link))
     record = files.read(root + "/var/lib/dpkg/alternatives/cuda") or files.read(root + "/var/lib/alternatives/cuda")
     return CudaLink(record.partition("\n")[0], disk.readlink(root + "/etc/alternatives/cuda"))
+
+
+def services(root: str = "") -> Dict[str, bool]:
+    """List NVIDIA's and cudafit's services, each with whether it starts at boot."""
+
+    def named_in(*directories: str) -> Set[str]:
+        patterns = [f"{root}{place}/{maker}-*.service" for place in directories for maker in ("nvidia", "cudafit")]
+        return {os.path.basename(path) for pattern in patterns for path in disk.glob(pattern)}
+
+    enabled = named_in("/etc/systemd/system/multi-user.target.wants")
+    known = named_in("/etc/systemd/system", "/lib/systemd/system", "/usr/lib/systemd/system")
+    return {name: name in enabled for name in sorted(known)}
 
 
 def machine(request: Request) -> Host:
@@ -90,4 +102,6 @@ def machine(request: Request) -> Host:
         dpkg_interrupted=bool(disk.glob("/var/lib/dpkg/updates/[0-9]*")),
         account=accounts.survey(request.user),
         name=os.uname().nodename,
+        hidden_switches=bool(on_bus) and gpus.has_hidden_switches(),
+        services=services(),
     )

@@ -10,6 +10,8 @@ from ..system import paths, process
 from . import gpus
 
 LIST = ("-L",)
+EVERYTHING = ("-q",)
+NVLINKS = ("nvlink", "-s")
 ADDRESSES = ("--query-gpu=pci.bus_id", "--format=csv,noheader")
 MEMORY_USED = ("--query-gpu=memory.used", "--format=csv,noheader,nounits")
 COMPUTE_PROCESSES = ("--query-compute-apps=pid,used_memory,process_name", "--format=csv,noheader")

@@ -6,6 +6,7 @@ import os
 from ...fit import requirement
 from ...model.codec import Json
 from ...model.findings import Fault
+from ...model.request import NO_FRAMEWORK
 from ...model.words import Cause
 from .. import entries
 from ..values import Wrong
@@ -14,6 +15,7 @@ from ..values import Wrong
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options that name them."""
     examples = "such as tensorflow==2.16.1, `torch==2.7.1 torchvision`, `cuda==12.3 cudnn==8`, or a directory like ."
+    examples += ", or `none` for the driver alone"
     parser.add_argument("requirements", nargs="*", metavar="REQUIREMENT", help=examples)
     parser.add_argument(
         "-r", dest="files", action="append", default=[], metavar="FILE", help="a project's dependency file"
@@ -28,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _is_framework(word: str) -> bool:
     name = requirement.project_name(word.lstrip("\ufeff"))
-    return name == "cudnn" or bool(requirement.served_name(name))
+    return name in ("cudnn", NO_FRAMEWORK) or bool(requirement.served_name(name))
 
 
 def _with_settings(items: list[str | Json], settings: Json) -> list[str | Json]:

@@ -24,6 +24,7 @@ class Row(NamedTuple):
     gpus: str
     stacks: dict[str, tuple[Status, int]]
     causes: str
+    slices: str
 
 
 class SharedCause(NamedTuple):
@@ -138,6 +139,14 @@ def _speeds(hosts: dict[str, Result]) -> Iterator[Speeds]:
         yield Speeds(model, framework, median, sorted(compared, key=lambda point: point.share))
 
 
+def _slices(entry: Result) -> Counter[str]:
+    """Count a host's MIG slices by profile, as the doctor has listed them or a proof has computed on them."""
+    proofs = [entry.driver.proof if entry.driver else None, *(stack.proof for stack in entry.stacks or [])]
+    models = next(([device.model for device in proof.devices] for proof in proofs if proof), [])
+    proven = [model.partition(" MIG ")[2] for model in models if " MIG " in model]
+    return Counter([profile for gpu in entry.gpus or [] for profile in gpu.mig] or proven)
+
+
 def _row(name: str, entry: Result) -> Row:
     last = verdict(entry)
     gpus = Counter(gpu.name for gpu in last.gpus or [])
@@ -152,6 +161,7 @@ def _row(name: str, entry: Result) -> Row:
         gpus=", ".join(f"{count} x {model}" for model, count in gpus.items()),
         stacks={stack.framework: (stack.status, _rank(stack.status)) for stack in last.stacks or []},
         causes=", ".join(dict.fromkeys(one.cause for one in _findings(entry))),
+        slices=", ".join(f"{count} x {profile}" for profile, count in _slices(last).items()),
     )
 
 

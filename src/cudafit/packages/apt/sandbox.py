@@ -18,6 +18,7 @@ from . import database as apt_database
 
 _OF_INTEREST = re.compile(
     r"^Package: (?:[^\n]*(?:cuda|nvidia)|libcu|libnv|gcc-\d+\n|python3-apt\n"
+    r"|datacenter-gpu-manager|nvlsm\n|infiniband-diags\n"
     r"|linux-(?:headers|image-[a-z]|modules|main-modules)).*?(?=\n\n|\Z)",
     re.M | re.S,
 )

@@ -12,7 +12,10 @@ from typing import Any, Dict, List
 MARK = "cudafit-dnf "
 # These write files, or would apply the locks that the plan is about to replace.
 _PLUGINS_OFF = ["versionlock", "subscription-manager", "product-id", "upload-profile", "nvidia"]
-_OF_INTEREST = re.compile(r"cuda|nvidia|^libcu|^libnv|^kernel.*-(devel|modules)|^dkms$|^epel-release$")
+_OF_INTEREST = re.compile(
+    r"cuda|nvidia|^libcu|^libnv|^kernel.*-(devel|modules)|^dkms$|^epel-release$"
+    r"|^datacenter-gpu-manager|^nvlsm$|^infiniband-diags$"
+)
 
 
 def _base(dnf: Any, scratch: str, repositories: List[str]) -> Any:

@@ -8,7 +8,7 @@ import time
 from typing import Iterator, Optional, Sequence
 
 from ... import frameworks
-from ...diagnose import computations
+from ...diagnose import computations, verdict
 from ...doctor import examine
 from ...model.findings import Fault
 from ...model.host import Environment
@@ -17,6 +17,7 @@ from ...model.request import Request
 from ...model.words import Cause, Status
 from ...probe import runner
 from ...survey import accounts, environments
+from ...survey import host as survey
 from ...system import files
 from . import memory, proving, wrong_channels
 from .record import Check, skipped
@@ -72,6 +73,15 @@ def _held_memory(bench: Bench, framework: str, may_fill: bool) -> Check:
     return Check(name, _first_cause(result) == Cause.GPU_MEMORY_EXHAUSTED, result, runs)
 
 
+def _driver_alone(bench: Bench) -> Check:
+    request = bench.request()
+    # A container is given its GPUs by these.
+    inherited = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "CUDA_VISIBLE_DEVICES") if name in os.environ}
+    runs = runner.run_driver_alone(accounts.survey(bench.user), request, inherited)
+    result = verdict.of_driver_alone(verdict.Situation(survey.machine(request)), runs)
+    return Check("the driver alone is proven", result.status == Status.READY, result, runs)
+
+
 def _of_framework(bench: Bench, environment: Environment) -> Iterator[Check]:
     name = environment.framework
     print(f"Probing {name} {environment.version}.", file=sys.stderr, flush=True)
@@ -86,15 +96,18 @@ def _of_framework(bench: Bench, environment: Environment) -> Iterator[Check]:
 
 
 def checks(python: str, names: Sequence[str], may_fill_memory: bool) -> Iterator[Check]:
-    """Try each of the named frameworks that an environment has."""
+    """Try each of the named frameworks that an environment has, and the driver alone."""
     bench = Bench(python)
     of_each = [environments.find(python, accounts.survey(bench.user), name)[1] for name in names]
     present = [environment for environment in of_each if environment]
     if not present:
-        raise Fault(Cause.BAD_REQUEST, f"{python} has none of {', '.join(names)}.", "Name an environment that has one.")
+        yield _driver_alone(bench)
+        yield skipped("the frameworks' probes", f"that Python has none of {', '.join(names)}")
+        return
     if bench.user == "root" and present[0].exposure:
         evidence = f"Root runs nothing that a user can write, and {present[0].exposure}."
         raise Fault(Cause.BAD_REQUEST, evidence, f"Run this as {present[0].owner}.")
     for environment in present:
         yield from _of_framework(bench, environment)
+    yield _driver_alone(bench)
     yield _held_memory(bench, present[0].framework, may_fill_memory)

@@ -9,7 +9,15 @@ from ...survey import gpus, smi
 from ...system import files, paths
 
 _FILES = ("/proc/driver/nvidia/version", "/proc/driver/nvidia/params", "/proc/driver/nvidia/gpus/*/information")
-_QUESTIONS = (smi.LIST, smi.ADDRESSES, smi.COMPUTE_PROCESSES, smi.MEMORY_USED, ("--version",), ("-q",))
+_QUESTIONS = (
+    smi.LIST,
+    smi.ADDRESSES,
+    smi.COMPUTE_PROCESSES,
+    smi.MEMORY_USED,
+    ("--version",),
+    smi.EVERYTHING,
+    smi.NVLINKS,
+)
 
 
 def _files() -> Dict[str, str]:

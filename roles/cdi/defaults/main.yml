@@ -1,0 +1,2 @@
+---
+cdi_step: "{{ __cudafit_step }}"

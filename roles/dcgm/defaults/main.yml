@@ -1,0 +1,2 @@
+---
+dcgm_step: "{{ __cudafit_step }}"

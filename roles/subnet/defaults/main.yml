@@ -1,0 +1,2 @@
+---
+subnet_step: "{{ __cudafit_step }}"
