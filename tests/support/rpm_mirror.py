@@ -43,6 +43,8 @@ cp -al {tree}/. %{{buildroot}}
 {files}
 """
 
+_SCRIPTS = {"postinst": "post", "prerm": "preun"}  # rpm's names for dpkg's
+
 
 def build_rpm(package, directory):
     with tempfile.TemporaryDirectory(dir=STATE) as scratch:
@@ -76,7 +78,7 @@ def build_rpm(package, directory):
             release=version.partition("-")[2],
             fields="\n".join(f"{name}: {value}" for name, value in fields.items() if value),
             tree=tree,
-            scripts="\n".join(f"%{name}\n{script}" for name, script in package.scripts.items()),
+            scripts="\n".join(f"%{_SCRIPTS.get(name, name)}\n{script}" for name, script in package.scripts.items()),
             files="\n".join(owned),
         )
         Path(scratch, "spec").write_text(spec)
@@ -131,7 +133,6 @@ def _libraries():
     (release, driver), numbers = next(iter(nvidia_packages.TOOLKITS.items()))
     for package in nvidia_packages.toolkit(release, driver, numbers):
         package.depends = [name for name in package.depends if "build-essential" not in name]
-        package.scripts = {{"postinst": "post", "prerm": "preun"}[name]: text for name, text in package.scripts.items()}
         if not package.name.startswith(("cuda-11", "cuda-runtime")):
             yield package
     wheel = nvidia_packages.CUDNN_8_FOR_11.wheel

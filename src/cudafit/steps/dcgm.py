@@ -40,7 +40,7 @@ def _cuda_major(draft: Draft, outline: Outline) -> str:
 
 def _releases(draft: Draft, name: str) -> Dict[str, str]:
     """List a package's versions by release, oldest first. One that is installed is the only choice."""
-    if name in draft.host.packages:
+    if name in draft.host.packages and draft.has_package(name, ""):  # and is not torn
         listed = [draft.host.packages[name].version]
     else:
         listed = [package.version for package in draft.index.listed("nvidia") if package.name == name]
