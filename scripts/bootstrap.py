@@ -32,6 +32,19 @@ if CORE not in CORES:
 PYTHONS = CORES[CORE]
 VENV = CHECKOUT + ("/.venv" if CORE == _USUAL else f"/.venv-{CORE}")
 
+_ANSIBLES_OPTIONS = """
+options:
+  -e NAME=VALUE   set a variable; docs/variables.md lists them
+  -i INVENTORY    work on the hosts of an inventory, and not on this machine
+  --limit HOSTS   work on only these of them
+  --check --diff  show each step and its reason, and change nothing
+  -K              ask for the password of sudo on those hosts
+  -v              show more of each task
+
+Every other option of ansible-playbook works too. The first run sets up .venv.
+On one machine, scripts/cudafit is simpler.
+"""
+
 
 def conda_python(version: str) -> str:
     return tools.conda_python(f"{CACHE}/python-{version}", version, CONDA_URL, CACHE, CACHE + "/conda")
@@ -44,7 +57,7 @@ def _python() -> str:
         # A pyenv shim is on PATH even where its version is not selected.
         if subprocess.call([path, "-c", ""], stderr=subprocess.DEVNULL) == 0 and not path.startswith(VENV):
             return path
-    print(f"Ansible needs a later Python. Fetching {PYTHONS[0]} from conda-forge into {CACHE}.", flush=True)
+    print(f"Ansible needs a later Python. Fetching {PYTHONS[0]} from conda-forge into {CACHE}.", file=sys.stderr)
     return conda_python(PYTHONS[0])
 
 
@@ -90,7 +103,7 @@ def ensure(extra: str = "") -> None:
             os.makedirs(CACHE, exist_ok=True)
             with files.locked(CACHE + "/lock"):  # nodes that share a home may all start at once
                 if is_due():
-                    print(f"Setting up {VENV}.", flush=True)
+                    print(f"Setting up {VENV}.", file=sys.stderr)
                     _install(CHECKOUT + (f"[{extra}]" if extra else ""))
                     files.write(stamp, wanted)
         except (Fault, OSError, subprocess.CalledProcessError) as error:
@@ -108,9 +121,24 @@ def _sudo_arguments(arguments: List[str]) -> List[str]:
     return launch.sudo_arguments(may_ask=not given) if local and not rootless else []
 
 
-def play(playbook: str, arguments: List[str]) -> NoReturn:
+def play(playbook: str, arguments: List[str], usage: str) -> NoReturn:
+    """Replace this process with ansible-playbook, or print the script's own help."""
+    if {"-h", "--help"} & set(arguments):
+        print(usage + _ANSIBLES_OPTIONS, end="")
+        sys.exit(0)
     ensure()
     # In a world-writable directory Ansible ignores ansible.cfg, unless it is named.
     os.environ.setdefault("ANSIBLE_CONFIG", CHECKOUT + "/ansible.cfg")
     program = VENV + "/bin/ansible-playbook"
     os.execv(program, [program, f"{CHECKOUT}/{playbook}", *_sudo_arguments(arguments), *arguments])
+
+
+def command(arguments: List[str]) -> NoReturn:
+    """Replace this process with the `cudafit` command. It gets the user's own variables, which the doctor examines."""
+    variables = dict(os.environ)
+    ensure()
+    os.execve(VENV + "/bin/cudafit", [VENV + "/bin/cudafit", *arguments], variables)
+
+
+if __name__ == "__main__":
+    command(sys.argv[1:])

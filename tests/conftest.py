@@ -70,7 +70,13 @@ def play(host, server):
     return run
 
 
+def pytest_collection_modifyitems(config, items):
+    number, count = map(int, config.getoption("--share").split("/"))
+    items[:] = items[number - 1 :: count]
+
+
 def pytest_addoption(parser):
+    parser.addoption("--share", default="1/1", metavar="K/N", help="run every Nth test, from the Kth on")
     parser.addoption("--ubuntu-lists", metavar="FOLDER", help="plan the gallery against 22.04.Packages and the like")
     parser.addoption("--projects", metavar="FOLDER", help="install its checkouts of yolov5, whisperX and vllm")
     parser.addoption("--cases", metavar="FOLDER", help="explain the logs of its .toml files")

@@ -1,7 +1,6 @@
 """Prints each host's plan or result, and saves the report. library/cudafit_report.py documents it."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
@@ -38,6 +37,7 @@ class ActionModule(ActionBase):  # type: ignore[misc]
             scope = task_vars["hostvars"][names[0]].get("cudafit_scope") or "system"
             return start.for_reader(result, names, str(scope).strip().lower())
 
+        has_command = bool(task_vars.get("__cudafit_plan_shown"))  # which shows the plan and the verdict itself
         hosts = {name: host for name, host in registered.of_play(task_vars).items() if host.has("__cudafit_plan")}
         if options["stage"] == "plan":
             batch = set(task_vars["ansible_play_batch"])
@@ -46,7 +46,7 @@ class ActionModule(ActionBase):  # type: ignore[misc]
                 for name, host in hosts.items()
                 if name in batch and host.value("__cudafit_plan", "due")
             }
-            self._announce(directory, due, is_shown=bool(task_vars.get("__cudafit_plan_shown")))
+            self._announce(directory, due, is_shown=has_command)
             return {"failing": {}}
         if options["stage"] == "verdicts":
             # Between batches, for those that have one and those that were lost in their turn.
@@ -55,7 +55,12 @@ class ActionModule(ActionBase):  # type: ignore[misc]
             return {"failing": {}}
         active = set(task_vars["ansible_play_hosts"])
         entries = {name: results.entry_of(host.run(), name in active) for name, host in hosts.items()}
-        return {"path": str(self._report(directory, entries, shown)), "failing": rollout.failing(entries)}
+        for status, block in [] if has_command else text.fleet(entries, shown):
+            self._display.display(block, color="red" if status in FAILING else None)
+        path = store.save(directory, {name: shown(one, [name]) for name, one in entries.items()})
+        if not has_command:
+            self._display.display(f"Report: {path} and {path.with_suffix('.html')}")
+        return {"path": str(path), "failing": rollout.failing(entries)}
 
     def _announce(self, directory: Path, due: dict[str, Agenda], is_shown: bool) -> None:
         if not is_shown:
@@ -63,12 +68,3 @@ class ActionModule(ActionBase):  # type: ignore[misc]
                 self._display.display(block)
         if due:
             store.save(directory, {name: entry.of_host(agenda, entry.unfinished()) for name, agenda in due.items()})
-
-    def _report(
-        self, directory: Path, entries: dict[str, Result], shown: Callable[[Result, list[str]], Result]
-    ) -> Path:
-        for status, block in text.fleet(entries, shown):
-            self._display.display(block, color="red" if status in FAILING else None)
-        path = store.save(directory, {name: shown(one, [name]) for name, one in entries.items()})
-        self._display.display(f"Report: {path} and {path.with_suffix('.html')}")
-        return path

@@ -1,19 +1,22 @@
 DOCUMENTATION = """
 name: cudafit_progress
 type: stdout
-short_description: Show a run as a few lines of progress
+short_description: Tell the cudafit command which step a run is at
 description:
-  - C(cudafit install) uses it. It tells what is installed next and what has changed, and leaves failures to the report.
+  - C(cudafit install) starts Ansible with it, and shows its lines as progress. Failures are left to the report.
 author: The cudafit authors (!UNKNOWN)
 """
 
-import time
+import sys
+from pathlib import Path
 from typing import Any
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src"))
 
 from ansible.plugins.callback import CallbackBase
 
-# These take long, and are never skipped, so they are told as they start.
-_SLOW = ("cudafit_plan_info", "cudafit_verify")
+from cudafit.controller.cli import events
+from cudafit.controller.cli.events import Event
 
 
 class CallbackModule(CallbackBase):  # type: ignore[misc]
@@ -21,24 +24,15 @@ class CallbackModule(CallbackBase):  # type: ignore[misc]
     CALLBACK_TYPE = "stdout"
     CALLBACK_NAME = "cudafit_progress"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.started = time.monotonic()
-        self.task: Any = None
-
-    def _tell(self, line: str) -> None:
-        minutes, seconds = divmod(int(time.monotonic() - self.started), 60)
-        self._display.display(f"{minutes:3}:{seconds:02}  {line}")
+    def _tell(self, event: Event) -> None:
+        self._display.display(event.line())
+        sys.stdout.flush()
 
     def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
-        self.task = task
-        if task.action.endswith(_SLOW) and not task.when:
-            self._tell(task.name)
+        self._tell(Event(events.WORKING, events.step_of(task.action, task.get_vars())))
 
-    def v2_runner_on_ok(self, result: Any) -> None:
-        if self.task.action.endswith("debug"):
-            answer = result.result if hasattr(type(result), "result") else result._result  # before ansible-core 2.19
-            for summary in answer["msg"]:
-                self._tell(f"Next: {summary}")
-        elif result.is_changed():
-            self._tell(f"Done: {self.task.name}")
+    def v2_runner_on_failed(self, result: Any, ignore_errors: bool = False) -> None:
+        self._tell(Event(events.FAILED))
+
+    def v2_playbook_on_stats(self, stats: Any) -> None:
+        self._tell(Event(events.ENDED))

@@ -194,6 +194,8 @@ def try_scenario(name, options):
             if not point.boundary or (int(point.boundary) + turn + options.seed) % 2
         ]
         points = [(point, ending) for point, ending in points if re.search(options.at, f"{ending} ended, {point.name}")]
+        number, count = map(int, options.share.split("/"))
+        points = points[number - 1 :: count]
         if options.sample:
             chance = random.Random(f"{options.seed} {name}")
             kinds = ([one for one in points if bool(one[0].boundary) == kind] for kind in (True, False))
@@ -217,6 +219,7 @@ def main():
     parser.add_argument("--sample", type=int, help="so many boundaries and so many inner points of each scenario")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--at", default="", help="only the points whose ending and name match this expression")
+    parser.add_argument("--share", default="1/1", metavar="K/N", help="only every Nth point, from the Kth on")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--tail", type=int, default=3000, help="how much of a failed point's output to show")
     options = parser.parse_args()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from cudafit.model.request import Request
-from tests.support import disguises, light, projects, torch_index
+from tests.support import disguises, light, padded, projects, torch_index
 from tests.support.hosts import STATE
 
 from .points import InBuild, InDownload, InScript
@@ -157,11 +157,23 @@ SCENARIOS = {
         user="alice",
         disguise=_old_driver,
     ),
+    "fetching": Scenario(
+        "site.yml",
+        {},
+        [
+            InDownload("the download of the driver", r"libnvidia-compute-570_"),
+            InDownload("the download of cuDNN, ahead of its step", r"libcudnn9-cuda-12_"),
+            InBuild("uv, filling its cache", "/opt/cudafit/cache/root/.tmp*/tensorflow/include/*/header.h"),
+        ],
+        served=padded.build,
+        addresses=padded.variables,
+        boundaries="Wait for the step's downloads",
+    ),
     "tools": Scenario(
         "site.yml",
         {"cudafit_frameworks": "none", "cudafit_driver": 570, "cudafit_dcgm": True},
         [InScript("dpkg, unpacking DCGM", "datacenter-gpu-manager-4-core-preinst")],
-        boundaries="dcgm",
+        boundaries="start at boot|Start them",
     ),
     "upgrade": Scenario(
         "playbooks/upgrade.yml",

@@ -18,7 +18,7 @@ OWN_PLAYBOOK = """- hosts: all
     - {role: cudafit.stack.cudafit, cudafit_driver: 570, cudafit_packages: pip, tags: gpu}
 """
 TYPIST = """import os, pty, sys
-answers = {b"Go on?": sys.argv[1].encode(), b"BECOME password": b"sesame"}
+answers = {b"Go on?": sys.argv[1].encode(), b"BECOME password:": b"sesame"}
 def read(terminal):
     seen = os.read(terminal, 4096)
     for question in answers:
@@ -80,7 +80,7 @@ def test_the_wheel_shows_the_plan_asks_once_shows_progress_and_ends_with_the_pro
         assert (done.returncode, words in done.stdout, host.exists("/var/lib/cudafit")) == (2, True, False)
     output = admin(f"python3 /run/typist.py y {install}")
     print(output)
-    marks = ["1. repository", "Go on?", "BECOME password", "Next: tensorflow==2.18.1", "convolution error", "To use it"]
+    marks = ["1. repository", "Go on?", "BECOME password:", "convolution error", "no-gpu  the", "To use it"]
     assert [output.count(mark) for mark in marks] == [1] * 6
     assert (sorted(marks, key=output.index), "TASK" in output, "WARNING" in output) == (marks, False, False)
     assert host.run("stat -c %U '/opt/{{ 1 }}/envs/tensorflow-2.18.1'") == "admin"

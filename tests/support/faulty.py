@@ -42,6 +42,7 @@ class FaultyServer(http.server.ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), functools.partial(Handler, directory=directory))
         self.url, self.faults, self.met = f"http://127.0.0.1:{self.server_port}", [], 0
         self.reached, self.mended = threading.Event(), threading.Event()
+        self.asked = []
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def fault(self, pattern, kind, times=10**6):
@@ -50,6 +51,7 @@ class FaultyServer(http.server.ThreadingHTTPServer):
         self.faults.append({"pattern": pattern, "kind": kind, "times": times})
 
     def fault_for(self, path):
+        self.asked.append(path)
         for fault in self.faults:
             if fault["times"] and re.search(fault["pattern"], path):
                 fault["times"] -= 1

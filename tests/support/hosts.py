@@ -184,10 +184,13 @@ class Host:
             subprocess.run(["ip", "netns", "delete", "cudafit-" + self.name], check=True)
         shutil.rmtree(self.directory, ignore_errors=True)
 
+    def ssh(self, user, *options):
+        login = ["-i", KEY, "-p", str(self.record["port"]), f"{user}@{self.address}"]
+        return ["ssh", "-F", "/dev/null", *SSH_OPTIONS.split(), *options, *login]
+
     def attempt(self, command, user="root", stdin=b"", login=False):
         command = f"bash -lc {shlex.quote(command)}" if login else command
-        ssh = ["ssh", "-F", "/dev/null", *SSH_OPTIONS.split(), "-i", KEY, "-p", str(self.record["port"])]
-        done = subprocess.run([*ssh, f"{user}@{self.address}", command], input=stdin, capture_output=True)
+        done = subprocess.run([*self.ssh(user), command], input=stdin, capture_output=True)
         return subprocess.CompletedProcess(command, done.returncode, done.stdout.decode(), done.stderr.decode())
 
     def run(self, command, **options):

@@ -12,7 +12,7 @@ from cudafit.advice import logs, reader
 from cudafit.advice.log_rules import RULES
 from cudafit.advice.reader import NO_RIGHTS, ROOT, Reader
 from cudafit.controller import variables
-from cudafit.controller.cli import local, main
+from cudafit.controller.cli import main, settings
 from cudafit.controller.readers import Start
 from cudafit.diagnose.logs import scan
 from cudafit.model.causes import CAUSES
@@ -95,7 +95,7 @@ def test_every_command_is_sound_for_the_shell_and_for_cudafit():
         words = shlex.split(re.sub(r"\$\(.*\)", "12.6", command.split(" && ")[0]))[1:]
         options = frame.parser(main.COMMANDS).parse_args(words)
         if words[0] == "install":
-            request = variables.parse(local.named(options))
+            request = variables.parse(settings.named(options))
             if "cuda==" in command:
                 document.describe(request, host().survey.host, {}, MATRIX)
 

@@ -1,11 +1,13 @@
 import pytest
 
+from cudafit.model.findings import Fault
 from cudafit.model.host import Package
 from cudafit.model.request import Request
 from cudafit.plan import removal
+from cudafit.plan.uninstall import named_stacks
 from cudafit.system import paths
 from tests.support.carrying_out import applied
-from tests.support.planning import host, plan, uninstall_plan
+from tests.support.planning import as_ledger, host, plan, uninstall_plan
 
 DEFAULTS = Request()
 
@@ -65,3 +67,31 @@ def test_a_driver_that_replaced_the_admins_stays(installed):
     made = uninstall(installed)
     assert "nvidia-dkms-580-open" not in made["removal"]["purge"]
     assert "never downgrades" in made["findings"][0]["evidence"]
+
+
+def without(installed, *names):
+    machine, ledger = installed
+    return named_stacks(as_ledger(ledger), machine.survey.host, machine.survey.present, names)
+
+
+def test_one_stack_goes_with_what_only_it_needs():
+    before = host("A100")
+    both = applied(before, plan(before, "tensorflow==2.16.1", "tensorflow==2.18.1"))
+    second, first = without(both, "tensorflow-2.18.1"), without(both, "tensorflow-2.16.1")
+    assert (second.removal.stacks, second.removal.records, second.findings) == (["tensorflow-2.18.1"], [], [])
+    assert ("libcudnn9-cuda-12" in second.removal.purge, "libcudnn8" in second.removal.purge) == (True, False)
+    assert [name for name in first.removal.purge + second.removal.purge if "nvidia" in name] == []
+    # The profile gave the first one's libraries.
+    assert (paths.SYSTEM_PROFILE in first.removal.files, paths.SYSTEM_PROFILE in second.removal.files) == (True, False)
+    assert [one.fix.command for one in first.findings] == ["cudafit install"]
+
+
+def test_a_stack_that_is_not_there_removes_nothing(installed):
+    going, findings, _ = without(installed, "torch-2.7.1")
+    assert (removal.items(going), [one.evidence for one in findings]) == ([], ["This host has no stack torch-2.7.1."])
+
+
+def test_no_single_stack_goes_while_the_driver_is_half_installed():
+    machine = host("A100")
+    with pytest.raises(Fault, match="has not finished its steps for: driver"):
+        without((machine, plan(machine, "tensorflow==2.16.1")["ledger"]), "tensorflow-2.16.1")

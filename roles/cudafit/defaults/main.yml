@@ -3,6 +3,7 @@
 cudafit_frameworks: []
 cudafit_packages: []
 cudafit_prune: false
+cudafit_uninstall_stacks: []
 cudafit_adopt: false
 cudafit_source: "auto"
 cudafit_toolkit: "full"

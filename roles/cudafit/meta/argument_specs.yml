@@ -24,6 +24,11 @@ argument_specs:
           Remove the stacks that are not on the list, once the others are proven and nothing runs from them.
         type: bool
         default: false
+      cudafit_uninstall_stacks:
+        description: >-
+          For `playbooks/uninstall.yml`: the names of the only stacks to remove. The driver and the other stacks stay.
+        type: raw
+        default: []
       cudafit_adopt:
         description: >-
           Let cudafit add its hook to an environment that it did not make, so that this finds its libraries

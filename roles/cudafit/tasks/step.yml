@@ -1,4 +1,14 @@
 ---
+- name: Wait for the step's downloads, and go on with those of later steps meanwhile
+  cudafit_fetch:
+    fetches: "{{ __cudafit_install.fetches }}"
+    component: "{{ __cudafit_component }}"
+    run: "{{ __cudafit_plan.run }}"
+    apt_environment: "{{ __cudafit_install.work[__cudafit_component].access.environment }}"
+    request: "{{ __cudafit_plan.request }}"
+    proxy: "{{ cudafit_proxy | default(omit) }}"
+  when: __cudafit_install.work[__cudafit_component].is_fetched_ahead | default(false)
+
 - name: Take the step, if it is due
   ansible.builtin.include_role:
     name: "{{ __cudafit_component }}"

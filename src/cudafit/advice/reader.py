@@ -35,6 +35,13 @@ def needs_root(command: str) -> bool:
     return "sudo " in command or command.startswith(REPAIR) or "cudafit_parts=driver" in command
 
 
+def is_denied_sudo() -> bool:
+    """Say whether it is certain that this account cannot become root. sudo tells that without a password."""
+    if os.geteuid() == 0:
+        return False
+    return not shutil.which("sudo") or "may not run sudo" in process.run(["sudo", "-n", "-v"], 10).err
+
+
 def _rights() -> str:
     if not shutil.which("sudo"):
         return NO_RIGHTS if os.geteuid() else ROOT

@@ -20,15 +20,21 @@ def missing(prefix: str, packages: Sequence[CondaFile]) -> List[CondaFile]:
     return [package for package in packages if not integrity.conda_is_intact(paths.conda(prefix, package))]
 
 
+def fetch(prefix: str, package: CondaFile, conda_url: str) -> str:
+    """Download a package unless it is there, and return its path."""
+    path = f"{paths.fetched(prefix)}/{os.path.basename(package.file)}"
+    download.ensure(f"{conda_url}/{package.file}", "cudafit_conda_url", path, package.sha256)
+    return path
+
+
 def install(prefix: str, packages: Sequence[CondaFile], conda_url: str) -> None:
     """Download and unpack each package."""
     program = tools.micromamba(paths.tools(prefix), conda_url)
     os.makedirs(paths.cache(prefix), exist_ok=True)
     files.sweep(paths.cache(prefix))
     for package in packages:
+        archive = fetch(prefix, package, conda_url)
         with files.scratch(paths.cache(prefix)) as scratch:
-            archive = f"{scratch}/{os.path.basename(package.file)}"
-            download.ensure(f"{conda_url}/{package.file}", "cudafit_conda_url", archive, package.sha256)
             settings = process.environment(HOME=scratch, MAMBA_ROOT_PREFIX=scratch)
             unpacked = process.run([program, "package", "extract", archive, scratch + "/tree"], None, settings)
             tools.succeed(f"Unpacking {package.file}", unpacked)
@@ -36,3 +42,4 @@ def install(prefix: str, packages: Sequence[CondaFile], conda_url: str) -> None:
             tools.succeed("chmod", process.run(["chmod", "-R", "go-w,a+rX", scratch + "/tree"]))
             files.remove(paths.conda(prefix, package))
             os.rename(scratch + "/tree", paths.conda(prefix, package))
+        files.remove(archive)

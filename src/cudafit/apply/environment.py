@@ -15,6 +15,9 @@ from ..system import files, paths, process, tools
 from . import conda_environment, rescue, uv
 from .uv import Uv
 
+# In uv's cache, while what was fetched into it may not have reached the disk.
+_UNSYNCED = "/.cudafit-unsynced"
+
 
 def directory_of(owner: str, path: str) -> None:
     """Make a directory that belongs to an account."""
@@ -143,18 +146,56 @@ def _install_requirements(tool: Uv, again: List[str], same_versions: List[str]) 
     tool.check(tools.prefer_wheels(lambda options: tool.attempt([*options, *wanted])))
 
 
+def _ensure_python(stack: Stack, request: Request, cache: str) -> None:
+    python, prefix = stack.environment.python, request.prefix
+    if python.source == "conda":
+        home = paths.conda_python(prefix, python.version)
+        tools.conda_python(home, python.version, request.conda_url, paths.tools(prefix), cache)
+
+
+def _distrust_unsynced(cache: str) -> None:
+    """Empty a cache that was being filled when the host lost power, as its files may be torn."""
+    if os.path.lexists(cache + _UNSYNCED):
+        _clear(cache)
+
+
+def fill_cache(stack: Stack, request: Request) -> None:
+    """Download an environment's Python and wheels, and leave the environment as it is. Nothing is built."""
+    record = stack.environment
+    if record.lock and record.lock.conda:  # its Python comes only with the environment
+        return
+    tool = uv.of(stack, request)
+    _ensure_python(stack, request, paths.fetched(request.prefix) + "/conda")
+    directory_of(record.owner, tool.cache)
+
+    def begin() -> None:
+        _distrust_unsynced(tool.cache)
+        files.write(tool.cache + _UNSYNCED, "")
+
+    def end() -> None:
+        _clear(tool.cache, ".tmp")
+        process.run(["sync", "--file-system", tool.cache], None)
+        files.remove(tool.cache + _UNSYNCED)
+
+    wanted = ["--no-deps", "--", *record.requirements] if record.lock else ["--", *record.requirements, *record.bounds]
+    process.as_user(record.owner, begin)
+    try:
+        tool.fetch(wanted)
+    finally:
+        process.as_user(record.owner, end)
+
+
 def install(stack: Stack, request: Request) -> List[str]:
     """Build or mend the environment. Returns what changed among the packages of one that was there."""
     record, tool = stack.environment, uv.of(stack, request)
     prefix, conda_url = request.prefix, request.conda_url
-    owner, python = record.owner, record.python
-    if python.source == "conda":
-        home = paths.conda_python(prefix, python.version)
-        tools.conda_python(home, python.version, conda_url, paths.tools(prefix), paths.cache(prefix) + "/.conda")
+    owner = record.owner
+    _ensure_python(stack, request, paths.cache(prefix) + "/.conda")
     if record.inherited and os.path.isdir(record.path):
         _inherit(record, prefix)
     directory_of(owner, tool.cache)
     directory_of(owner, record.path)
+    process.as_user(owner, lambda: _distrust_unsynced(tool.cache))
     other_site = process.as_user(owner, lambda: _site_of_another_kind(record))
     notes = [_start_afresh(prefix, stack, other_site)] if other_site else []
     process.as_user(owner, lambda: _begin(record, tool.cache))

@@ -79,6 +79,7 @@ def undo(going: Removal, state: paths.State) -> None:
     if ledger.package_records() or ledger.files:
         ledger_store.store(state.ledger, ledger._replace(cuda_link=None))
         files.remove(state.proof)
+        files.remove(state.last_proofs)
     else:
         ledger_store.discard(state)
         _remove_empty(ledger)  # a user's ledger lay in one of them

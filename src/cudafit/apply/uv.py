@@ -29,10 +29,18 @@ class Uv(NamedTuple):
         tools.run_uv(self.program, arguments, self.index_url, self.cache, self.owner)
 
     def attempt(self, arguments: Sequence[str], **variables: str) -> process.Finished:
-        """Run `uv pip install`. The password of a private index is in the owner's .netrc."""
-        command = ["pip", "install", "--python", self.stack.python, "--no-sources", *self.index_options]
+        """Run `uv pip install` for the environment."""
         # Compiled now, since users cannot write bytecode into an environment of root's.
-        command += ["--compile-bytecode", *arguments]
+        return self._pip_install(self.stack.python, ["--compile-bytecode", *arguments], **variables)
+
+    def fetch(self, arguments: Sequence[str]) -> None:
+        """Bring wheels into the cache. uv has no command for that, so it links them into a scratch directory there."""
+        options = ["--target", self.cache + "/.tmp-fetched", "--only-binary", ":all:"]
+        self._pip_install(self.stack.environment.python.path, [*options, *arguments])
+
+    def _pip_install(self, python: str, arguments: Sequence[str], **variables: str) -> process.Finished:
+        """The password of a private index is in the owner's .netrc."""
+        command = ["pip", "install", "--python", python, "--no-sources", *self.index_options, *arguments]
         netrc = pwd.getpwnam(self.owner).pw_dir + "/.netrc"
         return tools.try_uv(self.program, command, self.index_url, self.cache, self.owner, NETRC=netrc, **variables)
 

@@ -5,14 +5,15 @@ They stay out of the environments: a user may own those, and the system profile 
 
 import glob
 import os
-import tempfile
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from typing import List, Sequence
 
 from ..model.stack import WheelFile
 from ..survey import integrity
-from ..system import files, paths, pypi
+from ..system import download, files, paths, pypi
+
+AT_ONCE = 4
 
 
 def missing(prefix: str, wheels: Sequence[WheelFile]) -> List[WheelFile]:
@@ -20,22 +21,30 @@ def missing(prefix: str, wheels: Sequence[WheelFile]) -> List[WheelFile]:
     return [wheel for wheel in wheels if not integrity.wheel_is_intact(paths.wheel(prefix, wheel))]
 
 
-def _install(prefix: str, wheel: WheelFile, index_url: str) -> None:
-    # Beside its place and not in /tmp, which is often in memory. It appears there whole or not at all.
-    with files.scratch(paths.cache(prefix)) as scratch, tempfile.TemporaryFile(dir=scratch) as file:
-        pypi.save(index_url, wheel.name, wheel.version, wheel.sha256, file)
+def _download(prefix: str, wheel: WheelFile, index_url: str) -> str:
+    """Download a wheel unless it is there, and return its path. That is not in /tmp, which is often in memory."""
+    path = f"{paths.fetched(prefix)}/{wheel.name}-{wheel.version}.whl"
+    download.ensure(pypi.url_of(index_url, wheel.name, wheel.version, wheel.sha256), pypi.SETTING, path, wheel.sha256)
+    return path
+
+
+def install_one(prefix: str, wheel: WheelFile, index_url: str, scratch_directory: str) -> None:
+    """Download and unpack a wheel. It appears in its place whole or not at all."""
+    file = _download(prefix, wheel, index_url)
+    with files.scratch(scratch_directory) as scratch:
         with zipfile.ZipFile(file) as archive:
             archive.extractall(scratch + "/wheel")
         for program in glob.glob(glob.escape(scratch) + "/wheel/nvidia/*/bin/*"):
             os.chmod(program, 0o755)
         files.remove(paths.wheel(prefix, wheel))
         os.rename(scratch + "/wheel", paths.wheel(prefix, wheel))
+    files.remove(file)
 
 
 def install(prefix: str, wheels: Sequence[WheelFile], index_url: str) -> None:
-    """Download and unpack the wheels, four at a time."""
+    """Download and unpack the wheels, several at a time."""
     os.makedirs(paths.cache(prefix), exist_ok=True)
     files.sweep(paths.cache(prefix))
     largest_first = sorted(wheels, key=lambda wheel: -wheel.size)
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda wheel: _install(prefix, wheel, index_url), largest_first))
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        list(pool.map(lambda wheel: install_one(prefix, wheel, index_url, paths.cache(prefix)), largest_first))

@@ -125,6 +125,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "persistence": _persistence,
     "parts": list_of(choice(PARTS)),
     "prefix": _prefix,
+    "uninstall_stacks": list_of(matching(r"\w[\w.+-]*", "a list of names such as tensorflow-2.16.1", str.lower)),
 }
 
 

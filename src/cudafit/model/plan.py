@@ -6,7 +6,7 @@ from .codec import Json, Rest, omitting
 from .findings import Finding
 from .host import CudaLink
 from .ledger import Ledger, Move, ProfileRecord
-from .stack import Hook, Stack
+from .stack import CondaFile, Hook, Stack, WheelFile
 
 
 class FileText(NamedTuple):
@@ -81,6 +81,16 @@ class Download(NamedTuple):
     sha256: str
 
 
+class Fetch(NamedTuple):
+    """What one component's step needs from the network, and may be fetched while earlier steps install."""
+
+    component: str
+    packages: List[str] = []  # for apt, as name=version
+    wheels: List[WheelFile] = []
+    conda: List[CondaFile] = []
+    environments: List[Stack] = []
+
+
 class Plan(NamedTuple):
     """The fields up to `findings` are those that `cudafit plan` prints. The others are for the run."""
 
@@ -94,6 +104,7 @@ class Plan(NamedTuple):
     deferred: bool = False  # a change of driver waits
     downloads: List[Download] = []  # the system packages, for a mirror
     work: Dict[str, Json] = {}  # each role's variables
+    fetches: List[Fetch] = []  # in the order of the steps
     verify: List[Stack] = []
     disturbs: bool = True  # a job could notice one of its steps
     ledger: Optional[Ledger] = None  # to be stored before the first step

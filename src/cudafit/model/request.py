@@ -79,6 +79,7 @@ class Request(NamedTuple):
     torch_index_url: str = ""
     driver_module: str = "auto"
     dcgm: bool = False
+    uninstall_stacks: Sequence[str] = ()
 
     @property
     def is_for_driver_alone(self) -> bool:

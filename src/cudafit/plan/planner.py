@@ -21,7 +21,7 @@ from ..state import resume
 from ..steps import access
 from ..steps import registry as components
 from ..steps.base import Stage
-from . import document, places, removal, sparing
+from . import document, fetches, places, removal, sparing
 
 REMOVAL = "removal"  # the step that comes after the proof, and belongs to no component
 
@@ -95,12 +95,16 @@ def _finished(draft: Draft, outline: Outline, stored: Ledger) -> Plan:
         made = made._replace(driver=made.driver._replace(version=coming.version, module=coming.module))
     order = [*components.names(), REMOVAL]
     disturbing = [component.name for component in components.ALL if component.disturbs_jobs]
+    work, ahead = work_of(draft), fetches.of(draft)
+    for fetch in ahead:
+        work[fetch.component]["is_fetched_ahead"] = True
     return made._replace(
         steps=sorted((step.shown for step in draft.steps), key=lambda step: order.index(step.component)),
         findings=made.findings + draft.findings,
         deferred=draft.deferred,
         downloads=[Download(change.url, change.sha256) for change in draft.changes.values() if change.url],
-        work=work_of(draft),
+        work=work,
+        fetches=ahead,
         verify=draft.requested_stacks,
         disturbs=draft.has_step(*disturbing, REMOVAL),
         ledger=draft.ledger if draft.steps or draft.ledger != stored else None,

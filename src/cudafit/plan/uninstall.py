@@ -1,19 +1,24 @@
 """The plans that undo a ledger or a part of it, less what is in use or is not cudafit's to take back."""
 
-from typing import List
+from typing import List, Sequence
 
 from ..fit import requirement
+from ..model.causes import INSTALL
 from ..model.entries import entry_of
-from ..model.findings import Finding, warning
+from ..model.findings import Fault, Finding, warning
 from ..model.host import Host, Present
 from ..model.ledger import Ledger
 from ..model.plan import RemovalPlan
 from ..model.request import Request
 from ..model.stack import Stack
 from ..model.words import Cause
+from ..steps import profile
 from ..steps import registry as components
 from ..steps.base import Uninstalling
 from . import removal, sparing
+
+# The survey sees by itself what an interrupted run has left undone of these steps.
+_STEPS_OF_STACKS = {"repository", "toolkit", "cudnn", "compiler", "framework", "profile", "removal"}
 
 
 def _is_named(stack: Stack, request: Request) -> bool:
@@ -29,7 +34,7 @@ def _not_narrowed(ledger: Ledger, request: Request) -> List[Finding]:
     if not request.frameworks or not others:
         return []
     evidence = f"cudafit_frameworks does not narrow an uninstall: every stack goes, also {', '.join(others)}."
-    fix = "To remove only some, name those that stay in cudafit_frameworks, and run site.yml with cudafit_prune: true."
+    fix = "To remove only some, name them in cudafit_uninstall_stacks."
     return [warning(Cause.BAD_REQUEST, evidence, fix)]
 
 
@@ -55,3 +60,27 @@ def prune(kept: Ledger, ledger: Ledger, host: Host, present: Present, thorough: 
     going = removal.plan(ledger, kept._replace(stacks=spared.stacks), host, present, thorough)
     saved = sparing.saved_work(ledger, going, present.stack_use)
     return RemovalPlan(going, [*spared.findings, *removal.left_behind(going), *saved])
+
+
+def named_stacks(ledger: Ledger, host: Host, present: Present, names: Sequence[str]) -> RemovalPlan:
+    """Remove some stacks, with what only they need. The profile goes with the stack whose libraries it gives."""
+    undone = sorted(set(ledger.unfinished.steps) - _STEPS_OF_STACKS) if ledger.unfinished else []
+    if undone:
+        evidence = f"An earlier run has not finished its steps for: {', '.join(undone)}."
+        raise Fault(Cause.BAD_REQUEST, evidence, "Run that again first, or uninstall everything.")
+    wanted = [stack for stack in ledger.stacks if stack.name not in names]
+    spared = sparing.spare(ledger, wanted, present.stack_use)
+    kept = ledger._replace(stacks=[stack for stack in ledger.stacks if stack in spared.stacks])
+    findings = list(spared.findings)
+    heir = profile.first_stack(kept.stacks)
+    if ledger.profile and heir != profile.first_stack(ledger.stacks):
+        kept = kept.without(["profile"])
+        if heir:
+            evidence = "The profile goes too, so login shells no longer get CUDA on their paths."
+            fix = f"The other stacks work without it. To give it to {heir.name}, run an install."
+            findings.append(warning(Cause.STACK_KEPT, evidence, fix, INSTALL))
+    for name in sorted(set(names) - {stack.name for stack in ledger.stacks}):
+        findings.append(warning(Cause.BAD_REQUEST, f"This host has no stack {name}.", "`cudafit list` names them."))
+    going = removal.plan(ledger, kept, host, present, thorough=True)
+    findings += [*removal.left_behind(going), *sparing.saved_work(ledger, going, present.stack_use)]
+    return RemovalPlan(going, findings, waits=len(kept.stacks) > len(wanted))

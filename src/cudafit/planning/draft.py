@@ -33,6 +33,7 @@ class DueStep(NamedTuple):
     shown: Step
     cost: Cost
     work: Tuple[object, ...]  # a record, which its role gets as a variable
+    packages: Sequence[str] = ()  # all that it installs, as name=version
 
 
 class Lacking(Exception):
@@ -76,6 +77,7 @@ class Draft:
         self.removals: List[str] = []
         self.package_sources: List[str] = []
         self.helpers: List[str] = []  # packages that the package manager itself needs first
+        self._of_next_step: List[str] = []
 
     def add_step(
         self, component: str, source: str, names: Sequence[str], reason: str, cost: Cost, work: Tuple[object, ...]
@@ -84,7 +86,8 @@ class Draft:
         size = Size(cost.download, cost.system + cost.prefix)
         removes = sorted(set(cost.removes))
         shown = Step(component, _summary(source, names, size), reason, list(names), source or None, size, removes)
-        self.steps.append(DueStep(shown, cost, work))
+        self.steps.append(DueStep(shown, cost, work, self._of_next_step))
+        self._of_next_step = []
 
     def has_step(self, *components: str) -> bool:
         return any(step.shown.component in components for step in self.steps)
@@ -135,6 +138,7 @@ class Draft:
         """Make a simulated transaction part of the plan, and return its cost."""
         self.specs += specs
         self.changes.update(added.install)
+        self._of_next_step += [f"{name}={change.version}" for name, change in added.install.items()]
         self.removals += added.remove
         if specs:
             self.package_sources.append(source)

@@ -11,12 +11,18 @@ from . import frame
 
 def add_argument(parser: argparse.ArgumentParser) -> None:
     """Declare --yes."""
-    parser.add_argument("-y", "--yes", action="store_true", help="go on without asking")
+    parser.add_argument("-y", "--yes", action="store_true", help="make the changes without asking first")
 
 
 def tell(lines: Sequence[str], options: argparse.Namespace) -> None:
     """Print lines that come before the answer, and so stay out of a JSON document."""
-    frame.show(lines, sys.stderr if options.json else sys.stdout)
+    frame.say(lines, sys.stderr if options.json else sys.stdout)
+
+
+def is_granted(question: str) -> bool:
+    """Ask at the terminal."""
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def require(options: argparse.Namespace) -> None:
@@ -25,6 +31,5 @@ def require(options: argparse.Namespace) -> None:
         return
     if not sys.stdin.isatty():
         raise Fault(Cause.BAD_REQUEST, "There is no terminal to ask on, so nothing was changed.", "Add --yes to go on.")
-    print("Go on? [y/N] ", end="", file=sys.stderr, flush=True)
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if not is_granted("Go on?"):
         raise Fault(Cause.BAD_REQUEST, "You did not answer yes, so nothing was changed.", "Run it again when you wish.")

@@ -1,4 +1,4 @@
-"""Examine this host and a Python environment, and name every fault with its evidence and fix. Changes nothing."""
+"""Say why an environment cannot use the GPU. It names each fault with its fix, and changes nothing."""
 
 import argparse
 import json
@@ -14,7 +14,7 @@ from ..model.report import Result
 from ..model.request import Request
 from ..model.words import Cause, Status
 from ..system import files
-from . import text
+from . import heartbeat, text
 from .frame import Answer
 
 BUNDLE = "cudafit-bundle.json"
@@ -23,7 +23,11 @@ BUNDLE = "cudafit-bundle.json"
 def add_environment(parser: argparse.ArgumentParser) -> None:
     """Declare the options that name an environment."""
     parser.add_argument("--python", metavar="PATH", help="the environment's interpreter; by default the active one")
-    parser.add_argument("--framework", choices=list(frameworks.IN_PYTHON), help="the one to take, where it has several")
+    parser.add_argument(
+        "--framework",
+        choices=list(frameworks.IN_PYTHON),
+        help="the framework to take, where the environment has several",
+    )
 
 
 def request_for(python: Optional[str]) -> Request:
@@ -44,8 +48,16 @@ def for_reader(result: Result) -> Result:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     add_environment(parser)
-    parser.add_argument("--quick", action="store_true", help="stop before the framework is imported")
-    parser.add_argument("--bundle", nargs="?", const=BUNDLE, metavar="FILE", help=f"write a bug report ({BUNDLE})")
+    parser.add_argument(
+        "--quick", action="store_true", help="check the libraries and the driver, and do not import the framework"
+    )
+    parser.add_argument(
+        "--bundle",
+        nargs="?",
+        const=BUNDLE,
+        metavar="FILE",
+        help=f"also write a file for a bug report, by default {BUNDLE}",
+    )
 
 
 def run(options: argparse.Namespace) -> Answer:
@@ -56,11 +68,11 @@ def run(options: argparse.Namespace) -> Answer:
             Cause.BAD_REQUEST, f"{options.bundle} cannot be written.", "Name a file in a directory of your own."
         )
     how = examine.Options(options.quick, options.framework, has_fix=True)
-    result = for_reader(
-        examine.examine(request_for(options.python), options.load_matrix(), dict(os.environ), how).result
-    )
-    lines = list(text.examination(result))
+    with heartbeat.during("examining"):
+        examined = examine.examine(request_for(options.python), options.load_matrix(), dict(os.environ), how)
+    result = for_reader(examined.result)
+    lines = list(text.observations(result))
     if options.bundle:
         files.write(options.bundle, json.dumps(bundle.make(result, dict(os.environ)), indent=1) + "\n", 0o600)
         lines.append(f"Wrote {options.bundle}, with names and secrets removed. Read it before you attach it.")
-    return Answer(int(result.status == Status.BROKEN), result, [text.headline(result), *lines])
+    return Answer(int(result.status == Status.BROKEN), result, [*lines, *text.conclusion(result)])

@@ -1,4 +1,4 @@
-"""Name the causes in a log of a framework, a build, an installer, a container or the kernel, each with its fix."""
+"""Name the cause of an error in a log. It reads those of frameworks, builds, installers, containers and the kernel."""
 
 import argparse
 import shutil

@@ -1,4 +1,4 @@
-"""Mend a Python environment of your own, with no root. It shows the changes, asks, and runs the doctor again."""
+"""Mend your own environment, without root. It shows the changes, asks, and runs the doctor again."""
 
 import argparse
 import os
@@ -20,7 +20,7 @@ from ..model.report import Result
 from ..model.request import Request
 from ..model.words import Cause, Status
 from ..system import network
-from . import consent, doctor, launch, text
+from . import consent, doctor, heartbeat, launch, text
 from .frame import Answer
 
 
@@ -30,8 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     consent.add_argument(parser)
     parser.add_argument("--undo", action="store_true", help="take back the last fix of this environment")
     usual = os.environ.get("PIP_INDEX_URL") or Request().index_url
-    parser.add_argument("--index-url", default=usual, metavar="URL", help="a mirror of PyPI; by default PIP_INDEX_URL")
-    parser.add_argument("--torch-index-url", default="", metavar="URL", help="a mirror of PyTorch's own index")
+    parser.add_argument(
+        "--index-url",
+        default=usual,
+        metavar="URL",
+        help="take packages from this mirror of PyPI; by default PIP_INDEX_URL",
+    )
+    parser.add_argument(
+        "--torch-index-url", default="", metavar="URL", help="take PyTorch's builds from this mirror of its own index"
+    )
 
 
 def _numbered(steps: Sequence[str]) -> List[str]:
@@ -63,7 +70,8 @@ def _undo(journal: Journal, options: argparse.Namespace) -> Answer:
 
 def _examine(python: str, options: argparse.Namespace) -> examine.Examination:
     how = examine.Options(framework=options.framework, has_fix=True)
-    return examine.examine(doctor.request_for(python), options.load_matrix(), dict(os.environ), how)
+    with heartbeat.during("examining"):
+        return examine.examine(doctor.request_for(python), options.load_matrix(), dict(os.environ), how)
 
 
 def _beyond_a_fix(finding: Finding, environment: Environment, plan: Plan) -> Finding:
@@ -136,12 +144,14 @@ def run(options: argparse.Namespace) -> Answer:
     subject = Subject(before.case.host.account.name, dict(os.environ), [], request.probe_timeout)
     mender = Mender(before.case, subject, Installer(setting, request, launch.CACHE))
     with network.applied(request, ""):
-        plan = mender.plan(before.result.findings)
+        with heartbeat.during("looking for a cure"):
+            plan = mender.plan(before.result.findings)
         changes = mender.steps(plan)
         if changes:
             consent.tell(_told(mender, plan), options)
             consent.require(options)
-            mender.carry_out(plan)
+            with heartbeat.during("mending"):
+                mender.carry_out(plan)
     result = _examine(python, options).result if changes else before.result
     findings = [_beyond_a_fix(one, setting.environment, plan) for one in result.findings]
     return _answer(result._replace(findings=findings), changes)

@@ -11,10 +11,16 @@ from ..advice import reader
 from ..model import codec
 from ..model.findings import FORMAT, Fault
 from ..model.matrix import Matrix
+from ..model.release import VERSION
 from ..model.words import Cause
 from . import text
 
 REFUSED = 2
+PORTABLE_EXAMPLES = """\
+  cudafit doctor               say why the active environment cannot use the GPU
+  cudafit fix                  mend that environment, without root
+  cudafit explain train.log    name the cause of an error in a log
+"""
 
 
 class Answer(NamedTuple):
@@ -28,16 +34,31 @@ class Parser(argparse.ArgumentParser):
         raise Fault(Cause.BAD_REQUEST, f"{message[0].upper()}{message[1:]}.", f"See `{self.prog} --help`.")
 
 
-def parser(commands: Sequence[Any]) -> Parser:
-    """Make the parser. A command is a module with `add_arguments` and `run`."""
-    top = Parser(prog="cudafit", description="Fit the NVIDIA driver, CUDA and cuDNN to TensorFlow, PyTorch or JAX.")
-    choices = top.add_subparsers(dest="command")
+class _Layout(argparse.HelpFormatter):
+    """Fills a text to the terminal's width, unless it has lines of its own, as the examples have."""
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        return text if "\n" in text else super()._fill_text(text, width, indent)
+
+
+def parser(commands: Sequence[Any], examples: str = PORTABLE_EXAMPLES) -> Parser:
+    """Make the parser. A command is a module with `add_arguments` and `run`, and its docstring is its help."""
+    top = Parser(
+        prog="cudafit",
+        usage="cudafit COMMAND [options]",
+        description="Get TensorFlow, PyTorch or JAX to run on an NVIDIA GPU, and check that it does.",
+        epilog=f"examples:\n{examples}\n`cudafit COMMAND --help` lists a command's options.",
+        formatter_class=_Layout,
+    )
+    top.add_argument("--version", action="version", version=f"cudafit {VERSION}", help="show the version and exit")
+    choices = top.add_subparsers(dest="command", title="commands", prog="cudafit")
     choices.required = True
     for command in commands:
-        name = command.__name__.rpartition(".")[2]
-        sub = choices.add_parser(name, help=command.__doc__, description=command.__doc__)
-        sub.add_argument("--json", action="store_true", help="print one JSON document")
+        name, description = command.__name__.rpartition(".")[2], " ".join(command.__doc__.split())
+        summary = description.partition(". ")[0].rstrip(".")
+        sub = choices.add_parser(name, help=summary, description=description, formatter_class=_Layout)
         command.add_arguments(sub)
+        sub.add_argument("--json", action="store_true", help="print the result as one JSON document")
         sub.set_defaults(run=command.run)
     return top
 
@@ -52,13 +73,27 @@ def show(lines: Sequence[str], stream: IO[str]) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def serve(commands: Sequence[Any], load_matrix: Callable[[], Matrix], arguments: Sequence[str]) -> int:
+def say(lines: Sequence[str], stream: IO[str]) -> None:
+    """Print lines for a person. On a terminal they are broken between words."""
+    show(text.fitted(lines) if stream.isatty() else lines, stream)
+
+
+def serve(
+    commands: Sequence[Any],
+    load_matrix: Callable[[], Matrix],
+    arguments: Sequence[str],
+    examples: str = PORTABLE_EXAMPLES,
+) -> int:
     """Run the command that the arguments name, print its answer, and return the exit status."""
+    top = parser(commands, examples)
+    if not arguments:
+        show(top.format_help().splitlines(), sys.stdout)
+        return 0
     as_json = "--json" in itertools.takewhile("--".__ne__, arguments)
     stream = sys.stdout
     try:
-        options = parser(commands).parse_args(arguments)
-        options.load_matrix = load_matrix
+        options = top.parse_args(arguments)
+        options.load_matrix, options.parser, options.typed = load_matrix, top, list(arguments)
         status, document, lines = options.run(options)
     except Fault as fault:
         (finding,) = reader.rewrite([fault.finding()], reader.of_this_process()) if fault.command else [fault.finding()]
@@ -66,8 +101,11 @@ def serve(commands: Sequence[Any], load_matrix: Callable[[], Matrix], arguments:
             REFUSED,
             {"format": FORMAT, "error": {"cause": fault.cause, "message": str(Fault.of(finding))}},
         )
-        lines, stream = list(text.findings([finding])), sys.stdout if as_json else sys.stderr
+        lines, stream = list(text.findings([finding])), sys.stderr
     except KeyboardInterrupt:
         return 130
-    show([json.dumps(codec.dump(document), indent=1)] if as_json else lines, stream)
+    if as_json:
+        show([json.dumps(codec.dump(document), indent=1)], sys.stdout)
+    else:
+        say(lines, stream)
     return int(status)

@@ -2,6 +2,7 @@
 
 import collections
 import re
+import shutil
 import textwrap
 from typing import Callable, Dict, Iterable, Iterator, List, Sequence, Tuple
 
@@ -11,6 +12,7 @@ from ..model.report import Agenda, EnvironmentResult, Proof, Result, StackResult
 from ..model.words import FAILING, Status
 
 WIDTH = 110
+_COMMAND = re.compile(r"^ *(Run|To use it): |[Tt]he command is: ")
 _MEANING = {
     Status.READY: "a convolution gave the right answer on every GPU",
     Status.NO_GPU: "the libraries load and fit the build, and the host has no NVIDIA GPU",
@@ -34,11 +36,28 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() or character == "\n" else " " for character in text)
 
 
+def _columns() -> int:
+    return shutil.get_terminal_size((WIDTH, 0)).columns
+
+
 def wrapped(text: str, first: str = "", rest: str = "  ") -> List[str]:
     """Break a text into lines, with these indents."""
+    width = min(WIDTH, _columns())
     return textwrap.wrap(
-        text, WIDTH, initial_indent=first, subsequent_indent=rest, break_long_words=False, break_on_hyphens=False
+        text, width, initial_indent=first, subsequent_indent=rest, break_long_words=False, break_on_hyphens=False
     )
+
+
+def fitted(lines: Iterable[str]) -> List[str]:
+    """Break the lines that are wider than the terminal. One with a command stays whole, so that it can be pasted."""
+    shown = []
+    for line in (line for several in lines for line in several.split("\n")):
+        if len(line) <= _columns() or _COMMAND.search(line):
+            shown.append(line)
+        else:
+            indent = " " * (len(line) - len(line.lstrip()))
+            shown += wrapped(line.lstrip(), indent, indent + "  ")
+    return shown
 
 
 def findings(reported: Iterable[Finding]) -> Iterator[str]:
@@ -137,9 +156,12 @@ def _environment(entry: EnvironmentResult) -> Iterator[str]:
             yield f"    matmul {one.matmul_gflops:,.0f} GFLOPS{beside}"
 
 
-def examination(entry: Result) -> Iterator[str]:
-    """Show the result of a run, or the doctor's."""
-    stacks = [stack for stack in entry.stacks or [] if stack.python or stack.activate]
+def _installed(entry: Result) -> List[StackResult]:
+    return [stack for stack in entry.stacks or [] if stack.python or stack.activate]
+
+
+def observations(entry: Result) -> Iterator[str]:
+    """Show what a run or the doctor has seen and measured."""
     yield from _machine(entry.gpus or [])
     if entry.driver and entry.driver.version:
         yield f"driver: {entry.driver.version}"
@@ -147,10 +169,23 @@ def examination(entry: Result) -> Iterator[str]:
         yield from _proof(entry.driver.proof)
     yield from (f"GPU memory is held by {holder}" for holder in entry.memory_holders or [])
     yield from (line for environment in entry.environments or [] for line in _environment(environment))
-    yield from (line for stack in stacks for line in _stack(stack))
-    yield from findings(entry.findings)
-    yield from entry.notes or []
-    yield from (f"To use it: {stack.activate}" for stack in stacks if stack.status != Status.BROKEN)
+    yield from (line for stack in _installed(entry) for line in _stack(stack))
+
+
+def _ways_in(entry: Result) -> List[str]:
+    return [f"To use it: {stack.activate}" for stack in _installed(entry) if stack.status != Status.BROKEN]
+
+
+def examination(entry: Result) -> List[str]:
+    """Show the result of a run, below its headline."""
+    return [*observations(entry), *findings(entry.findings), *(entry.notes or []), *_ways_in(entry)]
+
+
+def conclusion(entry: Result) -> List[str]:
+    """Show what a command ends with: the warnings, the verdict, and then each error with its fix, or the way in."""
+    warnings = [*findings(one for one in entry.findings if not one.is_error), *(entry.notes or [])]
+    errors = findings(one for one in entry.findings if one.is_error)
+    return [*warnings, "", headline(entry), *errors, *_ways_in(entry)]
 
 
 def headline(entry: Result) -> str:
@@ -158,6 +193,8 @@ def headline(entry: Result) -> str:
     meanings = _MEANING if entry.environments is None else {**_MEANING, **_EXAMINED}
     if entry.driver and entry.driver.proof:
         meanings = {**meanings, Status.NO_GPU: "the host has no NVIDIA GPU"}
+    if entry.status == Status.ABSENT and entry.notes:
+        meanings = {Status.ABSENT: "the named stacks are gone, and the rest stays"}
     last = f"; its last verdict is {entry.last_verdict.status}" if entry.last_verdict else ""
     return f"{entry.status}  {meanings.get(entry.status) or ', '.join(entry.error_causes)}{last}"
 

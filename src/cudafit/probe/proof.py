@@ -19,7 +19,7 @@ from ..state import kept_plan
 from ..survey import accounts
 from ..survey import host as survey
 from ..system import files, paths
-from . import fabric, runner
+from . import fabric, last_proofs, runner
 
 _LOGIN_FILES = (".profile", ".bash_profile", ".bash_login", ".bashrc", ".zprofile", ".zshenv", ".zlogin")
 _SYSTEM_FILES = (
@@ -76,6 +76,7 @@ def prove(request: Request, stacks: Sequence[Stack], driver: Optional[DriverReco
     when = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     situation = verdict.Situation(host, bool(driver and driver.boot == host.boot), deferred, request.require_gpu, when)
     result = verdict.of_host(situation, stacks, runs) if stacks else verdict.of_driver_alone(situation, of_driver)
+    last_proofs.note(paths.state(request), request.prefix, stacks, result)
     # The next plan resolves the packages of these again.
     failed_imports = [stack.name for stack, its_runs in zip(stacks, runs) if any(run.import_failed for run in its_runs)]
     if result.status in PROVEN:

@@ -3,17 +3,17 @@
 import contextlib
 import glob
 import shlex
-from typing import List
+from typing import List, NamedTuple
 
 from ..model import codec
 from ..model.findings import FORMAT, Fault
 from ..model.ledger import Ledger, empty_ledger
-from ..model.request import USER_PREFIX, Request
+from ..model.request import Request
 from ..model.stack import Stack
 from ..model.words import Cause
 from ..system import files, paths, trust
 from ..system.reader import disk
-from . import allowed_paths, snapshots
+from . import allowed_paths, own_prefixes, snapshots
 
 _SPARE = ".spare"
 
@@ -86,12 +86,30 @@ def discard(state: paths.State) -> None:
     files.remove_empty([state.directory])
 
 
-def visible_stacks(prefix: str, home: str) -> List[Stack]:
-    """List the stacks of a user's prefix, of the user's home and of the system. A damaged ledger has none."""
-    own = [prefix.replace("~/", home + "/", 1), home + USER_PREFIX[1:]]
-    places = [paths.state(Request(scope="user", prefix=one)).ledger for one in own] + [paths.LEDGER]
-    stacks = []
-    for path in sorted(set(places), key=places.index):
+class Install(NamedTuple):
+    """What cudafit has installed in one scope and prefix."""
+
+    scope: str
+    prefix: str
+    stacks: List[Stack]
+
+    @property
+    def state(self) -> paths.State:
+        return paths.state(Request(scope=self.scope, prefix=self.prefix))
+
+
+def visible_installs(home: str, prefix: str = "") -> List[Install]:
+    """List those that have a stack: in a named prefix, the account's own, and the system's. A damaged one has none."""
+    own = [prefix.replace("~/", home + "/", 1)] if prefix else []
+    places = [Install("user", one, []) for one in dict.fromkeys([*own, *own_prefixes.of(home)])]
+    installs = []
+    for place in [*places, Install("system", "", [])]:
         with contextlib.suppress(Fault):
-            stacks += load(path).stacks
-    return stacks
+            ledger = load(place.state.ledger)
+            installs.append(Install(place.scope, place.prefix or ledger.root, ledger.stacks))
+    return [install for install in installs if install.stacks]
+
+
+def visible_stacks(prefix: str, home: str) -> List[Stack]:
+    """List the stacks of all those."""
+    return [stack for install in visible_installs(home, prefix) for stack in install.stacks]

@@ -9,7 +9,7 @@ from ..model.ledger import Claim, Ledger
 from ..model.words import Cause
 from ..packages import managers
 from ..system import files, paths, trust
-from . import backups, lease, ledger_store, snapshots
+from . import backups, fetcher, lease, ledger_store, snapshots
 from .lease import RunId
 
 
@@ -86,10 +86,13 @@ def close_run(run: RunId, finished: bool = True) -> None:
     ours = lease.held_by(run)
     if not ours and lease.holder():
         return
+    fetcher.stop()
     ledger = ledger_store.load()
     closed = reconciled(ledger, ours.packages if ours else None, managers.native().known_packages())
     if finished:
         closed = closed._replace(unfinished=None)
+    if finished and ledger.prefix and not trust.exposure(paths.fetched(ledger.prefix)):
+        files.remove(paths.fetched(ledger.prefix))
     files.remove(paths.DOWNLOADS)
     if closed != ledger and os.path.exists(paths.LEDGER):
         try:

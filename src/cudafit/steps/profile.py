@@ -29,8 +29,8 @@ class ProfileWork(NamedTuple):
     memory_growth: bool
 
 
-def _first_stack(stacks: Sequence[Stack]) -> Optional[Stack]:
-    """A framework that brings its libraries keeps them in its environment, which a user may own."""
+def first_stack(stacks: Sequence[Stack]) -> Optional[Stack]:
+    """Pick the stack that the profile is for. One that brings its libraries keeps them where a user may own them."""
     return next((stack for stack in stacks if not frameworks.of(stack.framework).bundled), None)
 
 
@@ -91,7 +91,7 @@ class Profile(Component):
     def plan(self, draft: Draft, outline: Outline, interrupted: bool) -> None:
         if "stacks" not in draft.request.parts:
             return
-        stack, old = _first_stack(draft.kept().stacks), draft.before.profile
+        stack, old = first_stack(draft.kept().stacks), draft.before.profile
         record = _record(draft) if stack else None
         if old and (not record or (old.path, old.login) != (record.path, record.login)):
             draft.ledger.retired.append(Retired(old))

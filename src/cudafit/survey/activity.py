@@ -4,8 +4,10 @@ import contextlib
 import fcntl
 import glob
 import os
+import select
 import struct
 import time
+from typing import List
 
 from ..model.findings import Fault
 from ..model.words import Cause
@@ -21,12 +23,33 @@ _LOCKS = (
 _FLOCK = struct.Struct("hhqqi4x")  # l_type, l_whence, l_start, l_len and l_pid of fcntl.h
 
 
-def _has_step() -> bool:
-    """A module goes on to its end when its controller is killed. A daemon that it started does not count."""
+def _steps() -> List[int]:
+    """List their processes. A module goes on to its end when its controller is killed. Its daemons do not count."""
+    steps = []
     for process in glob.glob("/proc/[0-9]*"):
         with contextlib.suppress(OSError):
             is_module = os.stat(process).st_uid == 0 and "python" in files.read(process + "/comm")
             if is_module and _STEP in files.read_bytes(process + "/environ").split(b"\0"):
+                steps.append(int(os.path.basename(process)))
+    return steps
+
+
+def _is_heard(pid: int) -> bool:
+    """Say whether anyone still reads a process's output. sshd stops doing so when the controller has gone."""
+    output = os.open(f"/proc/{pid}/fd/1", os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
+    try:
+        poll = select.poll()
+        poll.register(output, 0)  # errors and hang-ups are always reported
+        return not poll.poll(0)
+    finally:
+        os.close(output)
+
+
+def has_awaited_step() -> bool:
+    """Say whether a step is at work, outside this process's session, for whose answer a controller waits."""
+    for pid in _steps():
+        with contextlib.suppress(OSError):  # it has just ended
+            if os.getsid(pid) != os.getsid(0) and _is_heard(pid):
                 return True
     return False
 
@@ -45,7 +68,7 @@ def _package_lock() -> str:
 def await_quiet(timeout: int) -> None:
     """Wait until nothing else changes the host, since a survey would take a half-made change for damage."""
     held = lease.holder()
-    if held and _has_step():
+    if held and _steps():
         raise lease.Working(held)
     deadline = time.time() + timeout
     holder = _package_lock()

@@ -34,6 +34,9 @@ _KNOWN = (
 def of_surroundings(evidence: str, text: str = "") -> Optional[Fault]:
     """Name the cause, if it is such a one. `text` is the whole output, of which `evidence` shows the end."""
     for pattern, cause, fix in _KNOWN:
+        of_apt = re.search(f"(?im)^E: .*(?:{pattern}).*", text)
+        if of_apt:  # it says all, where Ansible's message buries it in apt's command line
+            return Fault(cause, "apt failed: " + " ".join(of_apt.group().split()[1:])[:450], fix)
         line = re.search(f"(?i)[^\n]{{0,250}}(?:{pattern})[^\n]{{0,200}}", text or evidence)
         if line:
             words = " ".join(line.group().split())

@@ -13,6 +13,7 @@ DOWNLOADS = STATE + "/downloads"
 APT_SETTINGS = DOWNLOADS + "/apt.conf"
 DNF_SETTINGS = DOWNLOADS + "/dnf.conf"
 AUTHORITIES = DOWNLOADS + "/authorities.pem"
+FETCHER = DOWNLOADS + "/fetcher.pid"
 SETTLED = STATE + "/settled.json"
 LEASE = "/run/cudafit.lease"
 
@@ -73,6 +74,10 @@ class State(NamedTuple):
     @property
     def proof(self) -> str:
         return self.directory + (f"/proof-{socket.gethostname()}.json" if self.shared else "/proof.json")
+
+    @property
+    def last_proofs(self) -> str:
+        return self.proof[: -len(".json")] + ".stacks.json"
 
     @property
     def saved(self) -> str:
@@ -141,6 +146,16 @@ def tools(prefix: str) -> str:
 def cache(prefix: str) -> str:
     """Name the directory for scratch space and uv's files, to which the environments' are hard links."""
     return f"{prefix}/cache"
+
+
+def fetched(prefix: str) -> str:
+    """Name the directory in which wheels and conda packages lie between their download and their unpacking."""
+    return f"{cache(prefix)}/.fetched"
+
+
+def fetched_packages(component: str) -> str:
+    """Name the directory in which apt's packages wait for a component's step."""
+    return f"{DOWNLOADS}/{component}"
 
 
 def rescued(prefix: str, stack: Stack) -> str:

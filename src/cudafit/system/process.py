@@ -51,6 +51,13 @@ def _enter(user: Optional[str], directory: str) -> None:
         os.chdir(directory)
 
 
+def _kill(child: "subprocess.Popen[bytes]") -> None:
+    # A process stuck in the GPU driver does not die, so the wait for it has a limit.
+    with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+        os.killpg(child.pid, signal.SIGKILL)
+        child.wait(5)
+
+
 def run(
     command: Sequence[str],
     timeout: Optional[float] = 60,
@@ -75,12 +82,11 @@ def run(
             return Finished(127, "", f"{command[0]}: {error.strerror}")
         status = None
         try:
-            status = child.wait(timeout)
-        except subprocess.TimeoutExpired:
-            # A process stuck in the GPU driver does not die, so the wait for it has a limit too.
-            with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
-                os.killpg(child.pid, signal.SIGKILL)
-                child.wait(5)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                status = child.wait(timeout)
+        finally:
+            if status is None:  # its time has run out, or the wait was interrupted, as by Ctrl-C
+                _kill(child)
         out.seek(0)
         err.seek(0)
         return Finished(status, out.read().decode("utf-8", "replace"), err.read().decode("utf-8", "replace"))

@@ -65,9 +65,14 @@ def file_names(url: str, setting: str) -> List[str]:
     return [urllib.parse.unquote(file["url"].rpartition("/")[2]) for file in _from_html(page)]
 
 
-def save(index_url: str, project: str, version: str, sha256: str, into: IO[bytes]) -> None:
-    """Download the wheel that has this checksum."""
+def url_of(index_url: str, project: str, version: str, sha256: str) -> str:
+    """Find the address of the wheel that has this checksum."""
     url = next((wheel.url for wheel in wheels(index_url, project) or [] if wheel.sha256 == sha256), None)
     if url is None:
         raise Unreachable(f"{index_url} lacks the wheel of {project} {version}.", f"Add it there, or change {SETTING}.")
-    download.save(url, SETTING, into, sha256)
+    return url
+
+
+def save(index_url: str, project: str, version: str, sha256: str, into: IO[bytes]) -> None:
+    """Download that wheel."""
+    download.save(url_of(index_url, project, version, sha256), SETTING, into, sha256)

@@ -42,6 +42,14 @@ def _is_due(going: Removal, ledger: Ledger) -> bool:
     return bool(removal.items(going) or going.stacks or going.records or ledger.unfinished or is_spent)
 
 
+def _outcome(request: Request, ledger: Ledger, going: Removal, waits: bool) -> Result:
+    status = Status.DEFERRED if waits else Status.ABSENT
+    if not request.uninstall_stacks:
+        return Result(status)
+    staying = [stack.name for stack in ledger.stacks if stack.name not in going.stacks]
+    return Result(status, notes=[f"These stacks stay: {', '.join(staying)}." if staying else "No stack is left."])
+
+
 def removal_plan(
     request: Request, pruning: Optional[Pruning] = None, thorough: bool = True, local: bool = False
 ) -> Json:
@@ -60,6 +68,8 @@ def removal_plan(
         going, findings, waits = uninstall.prune(
             kept, ledger, host, present, thorough, pruning.status in (None, *PROVEN)
         )
+    elif request.uninstall_stacks:
+        going, findings, waits = uninstall.named_stacks(ledger, host, present, request.uninstall_stacks)
     else:
         going, findings, waits = uninstall.plan(ledger, host, present, request)
     if state.shared and not pruning and ledger == empty_ledger():
@@ -67,12 +77,14 @@ def removal_plan(
         findings.append(warning(Cause.BAD_REQUEST, f"cudafit has nothing under {request.prefix}.", fix))
     _check_nothing_else_goes(going.purge + going.remove)
     holder = None if state.shared else lease.holder()
-    due = _is_due(going, ledger) or holder is not None
+    due = holder is not None or (
+        bool(going.stacks) if request.uninstall_stacks and not pruning else _is_due(going, ledger)
+    )
     edited = backups.warnings(ledger, state) if due else []
     unfinished = None if state.shared else resume.begun(ledger, ledger, host, present.cuda_link, ["removal"])
     is_recorded_first = edited or going.purge or going.remove or ledger.unfinished
     return {
-        **({} if pruning else {"outcome": Result(Status.DEFERRED if waits else Status.ABSENT)}),
+        **({} if pruning else {"outcome": _outcome(request, ledger, going, waits)}),
         "removal": going,
         "findings": findings + edited,
         "access": access.of(Request(lock_timeout=request.lock_timeout), host),

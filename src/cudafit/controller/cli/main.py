@@ -5,11 +5,17 @@ from collections.abc import Sequence
 
 from ...portable import doctor, explain, fix, frame
 from .. import matrix
-from . import install, plan, repair, report, run, uninstall
+from . import completion, install, plan, repair, report, run, uninstall
+from . import list as list_stacks
 
-COMMANDS = (install, uninstall, plan, doctor, fix, repair, explain, run, report)
+COMMANDS = (install, plan, list_stacks, run, uninstall, doctor, fix, repair, explain, report, completion)
+EXAMPLES = """\
+  cudafit install tensorflow==2.16.1   install it with the CUDA that it needs
+  cudafit install .                    the same for the project in this folder
+  cudafit doctor                       say why the GPU cannot be used
+"""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    return frame.serve(COMMANDS, matrix.load, sys.argv[1:] if arguments is None else arguments)
+    return frame.serve(COMMANDS, matrix.load, sys.argv[1:] if arguments is None else arguments, EXAMPLES)

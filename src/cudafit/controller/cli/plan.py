@@ -1,7 +1,8 @@
-"""Show what this host would get and why, or, with no network, what a described one needs. Changes nothing."""
+"""Show what an install would do, and why. It plans for this machine or a described one, and changes nothing."""
 
 import argparse
 
+from ...advice import reader
 from ...model import codec
 from ...model.ledger import empty_ledger
 from ...model.report import Agenda
@@ -11,7 +12,7 @@ from ...portable.frame import Answer
 from ...survey import surroundings
 from .. import matrix, variables
 from ..projects import requested
-from . import described, local, wishes
+from . import described, local, scopes, settings, wishes
 
 PUBLIC = ("format", "system", "driver", "gpus", "stacks", "steps", "findings")
 
@@ -19,20 +20,25 @@ PUBLIC = ("format", "system", "driver", "gpus", "stacks", "steps", "findings")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     wishes.add_arguments(parser)
-    group = parser.add_argument_group("describing a host")
-    group.add_argument("--os", help="such as ubuntu:22.04")
+    group = parser.add_argument_group("to plan for another machine, with no network")
+    group.add_argument("--os", metavar="NAME", help="its system, such as ubuntu:22.04 or rocky:9")
     group.add_argument(
-        "--gpu", action="append", default=[], help="a name, a line of lspci, a generation or a compute capability"
+        "--gpu",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="one of its GPUs: a name such as 'RTX 4090' or '8 x A100', a line of lspci, "
+        "a generation or a compute capability",
     )
     group.add_argument("--wsl", action="store_true", help="it runs under WSL2")
-    group.add_argument("--arch", help="x86_64 or aarch64")
+    group.add_argument("--arch", metavar="{x86_64,aarch64}", help="its processor; by default x86_64")
     group.add_argument("--has-driver", metavar="VERSION", help="the driver that it runs, such as 470.82")
-    local.add_settings(parser)
+    settings.add_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> Answer:
     """Plan for the described host, or else for this one."""
-    named = local.named(options)
+    named = settings.named(options)
     request = variables.parse(named)
     known = matrix.for_planning(request.matrix)
     if options.os or options.gpu or options.wsl or options.arch or options.has_driver:
@@ -42,8 +48,13 @@ def run(options: argparse.Namespace) -> Answer:
         whole = codec.dump(made._replace(findings=made.findings + described.doubts(made.gpus, known)))
         closing = []
     else:
-        whole = local.install_plan(named, {})
+        own = scopes.for_reading(named)
+        whole = local.install_plan({**named, **own}, {})
         closing = [] if whole["steps"] else ["No step is due."]
+        if own:
+            closing.append(f"This plan is for your own stacks. To carry it out, install with {scopes.as_options(own)}.")
+        elif not scopes.is_named(named) and reader.is_denied_sudo():
+            closing.append("This plan needs sudo, which you do not have. For one that needs none, add --scope user.")
     agenda = codec.load(Agenda, whole)
     public = {name: whole.get(name) for name in PUBLIC}
     return Answer(0, public, [*text.plan(agenda), *closing, *text.findings(agenda.findings)])

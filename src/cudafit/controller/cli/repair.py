@@ -1,33 +1,39 @@
-"""Mend this machine's sources, driver module and libraries, as far as is safe. It shows the plan and asks."""
+"""Mend this machine, with sudo. It mends package sources, the driver's module and libraries, and asks first."""
 
 import argparse
 import os
 
 from ...model import codec
 from ...model.report import Agenda
-from ...portable import consent
 from ...portable.frame import Answer
 from ...workflows import repair
 from .. import matrix
-from . import local
+from . import local, progress, settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
-    parser.add_argument("--python", action="append", default=[], metavar="PATH", help="an environment to examine")
-    parser.add_argument("--adopt", action="store_true", help="let cudafit add its hook to one that it did not make")
-    consent.add_argument(parser)
-    local.add_settings(parser, ("repo_url",))
+    parser.add_argument(
+        "--python",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="also examine the environment that has this interpreter",
+    )
+    parser.add_argument(
+        "--adopt", action="store_true", help="let cudafit make such an environment load the right libraries"
+    )
+    local.add_arguments(parser)
+    settings.add_arguments(parser, ("repo_url",))
 
 
 def run(options: argparse.Namespace) -> Answer:
     """Examine, ask, and run repair.yml."""
-    settings = local.named(options)
+    named = settings.named(options)
     if options.python:
-        settings["cudafit_frameworks"] = [
-            {"python": os.path.abspath(os.path.expanduser(one))} for one in options.python
-        ]
+        named["cudafit_frameworks"] = [{"python": os.path.abspath(os.path.expanduser(one))} for one in options.python]
     if options.adopt:
-        settings["cudafit_adopt"] = "true"
-    made = local.plan(settings, lambda request: repair.first_stage(request, matrix.for_planning(request.matrix)))
-    return local.carry_out("repair.yml", settings, codec.load(Agenda, made), options)
+        named["cudafit_adopt"] = "true"
+    with progress.waiting("examining this machine"):
+        made = local.plan(named, lambda request: repair.first_stage(request, matrix.for_planning(request.matrix)))
+    return local.carry_out("repair.yml", named, codec.load(Agenda, made), options)

@@ -1,4 +1,4 @@
-"""Merge the reports of several controllers, or of hosts that ran ansible-pull, into one report.json and one page."""
+"""Merge the reports of many hosts into one page. They may be of several controllers, or of ansible-pull."""
 
 import argparse
 import time
@@ -16,7 +16,12 @@ from ..report import fleet, merge, store
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a report.json, or a directory to search for *.json")
-    parser.add_argument("--into", default=Request().report_dir, metavar="DIRECTORY", help="by default reports")
+    parser.add_argument(
+        "--into",
+        default=Request().report_dir,
+        metavar="DIRECTORY",
+        help="write report.json and report.html there; by default reports",
+    )
 
 
 def run(options: argparse.Namespace) -> Answer:

@@ -1,4 +1,4 @@
-"""Run a command in a stack: with its Python, CUDA and cuDNN first. The exit status is the command's."""
+"""Run a command in a stack. It gets the stack's Python, CUDA and cuDNN, and the exit status is the command's."""
 
 import argparse
 import os
@@ -17,9 +17,15 @@ from ...system import paths
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the command's options."""
-    parser.add_argument("--prefix", default="~", help="the cudafit_prefix of a user's stacks, if it is not the default")
-    parser.add_argument("stack", metavar="STACK", help="such as tensorflow-2.16.1, torch==2.7.*, or jax")
-    parser.add_argument("words", nargs=argparse.REMAINDER, metavar="-- COMMAND")
+    parser.add_argument(
+        "--prefix", default="~", metavar="DIRECTORY", help="also look for stacks under this cudafit_prefix"
+    )
+    parser.add_argument(
+        "stack", metavar="STACK", help="a name from `cudafit list`, or what only one stack has, such as torch==2.7.*"
+    )
+    parser.add_argument(
+        "words", nargs=argparse.REMAINDER, metavar="-- COMMAND", help="the command, such as: -- python train.py"
+    )
 
 
 def choose(named: str, stacks: Sequence[Stack]) -> Stack:
@@ -35,7 +41,11 @@ def choose(named: str, stacks: Sequence[Stack]) -> Stack:
         return fitting[0]
     names = ", ".join(stack.name for stack in fitting or stacks)
     evidence = f"{named} fits several stacks." if fitting else f"This host has no stack {named}."
-    raise Fault(Cause.BAD_REQUEST, evidence, f"Name one of {names}." if names else "Install it, or name its --prefix.")
+    raise Fault(
+        Cause.BAD_REQUEST,
+        evidence,
+        f"Name one of {names}." if names else "Install it first. If it is under a prefix of your own, name that.",
+    )
 
 
 def run(options: argparse.Namespace) -> NoReturn:

@@ -14,15 +14,28 @@ from ..values import Wrong
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options that name them."""
-    examples = "such as tensorflow==2.16.1, `torch==2.7.1 torchvision`, `cuda==12.3 cudnn==8`, or a directory like ."
-    examples += ", or `none` for the driver alone"
+    examples = (
+        "what is to run: a framework such as tensorflow==2.16.1 or `torch torchvision`, a project's directory "
+        "such as `.`, `cuda==12.3 cudnn==8` for those alone, or `none` for the driver alone"
+    )
     parser.add_argument("requirements", nargs="*", metavar="REQUIREMENT", help=examples)
     parser.add_argument(
-        "-r", dest="files", action="append", default=[], metavar="FILE", help="a project's dependency file"
+        "-r",
+        dest="files",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="take a project from this requirements.txt, pyproject.toml, uv.lock or environment.yml",
     )
-    parser.add_argument("--python", action="append", default=[], metavar="PATH", help="an environment of your own")
-    parser.add_argument("--name", help="the stack's name, by default that of its project or framework")
-    parser.add_argument("--python-version", metavar="3.N", help="the Python of its environment")
+    parser.add_argument(
+        "--python",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="fit CUDA to the framework in the environment that has this interpreter",
+    )
+    parser.add_argument("--name", help="name the stack; by default after its project or framework")
+    parser.add_argument("--python-version", metavar="3.N", help="make the environment with this Python")
     parser.add_argument(
         "--compile", action=argparse.BooleanOptionalAction, help="add nvcc and a host compiler; by default when needed"
     )

@@ -327,6 +327,7 @@ _PATTERNS = {
         f"t open CUDA library <lib|>{_CUDA}",
     ],
     (Cause.LIBRARY_MISSING, LIKELY): [
+        f"Could not load dynamic library lib{_CUDA}.so",  # as people quote it, without the loader's reason
         "Cannot dlopen some GPU libraries",
         "Cannot dlopen all CUDA libraries",
         "Failed to create CUDAExecutionProvider",

@@ -1,0 +1,51 @@
+"""Which of a plan's downloads are fetched ahead, while earlier steps install and DKMS builds."""
+
+from collections import Counter
+from typing import Dict, List
+
+from ..model.plan import Fetch
+from ..planning.draft import Draft, DueStep
+from ..steps import registry as components
+from ..steps.cudnn import Cudnn
+from ..steps.framework import FrameworkWork
+from ..steps.libraries import LibrariesWork
+from ..steps.repository import Repository
+from ..steps.toolkit import Toolkit
+
+# Fewer bytes than this arrive before a task that waits for them has started.
+_WORTH_A_TASK = 5_000_000
+
+
+def _installer_of_packages(step: DueStep, draft: Draft) -> str:
+    """Name the component whose role installs a step's packages. cuDNN's join the toolkit's transaction."""
+    if step.shown.component == Cudnn.name and draft.has_step(Toolkit.name):
+        return Toolkit.name
+    return step.shown.component
+
+
+def _add(step: DueStep, draft: Draft, fetches: Dict[str, Fetch]) -> None:
+    # dnf downloads within its own transaction, and a cudnn-local-repo file is on the host already.
+    if draft.host.manager == "apt" and step.shown.source in ("nvidia", "distro"):
+        fetches[_installer_of_packages(step, draft)].packages.extend(step.packages)
+    own = fetches[step.shown.component]
+    if isinstance(step.work, LibrariesWork):
+        own.wheels.extend(step.work.wheels)
+        own.conda.extend(step.work.conda)
+    if isinstance(step.work, FrameworkWork):
+        own.environments.extend(step.work.stacks)
+
+
+def of(draft: Draft) -> List[Fetch]:
+    """List them in the order of the steps. An empty one still starts the others, before its own step installs."""
+    if draft.request.scope == "user":  # nodes that share a prefix take turns instead, so that one of them downloads
+        return []
+    fetches = {name: Fetch(name, [], [], [], []) for name in components.names()}
+    sizes: Dict[str, int] = Counter()
+    for step in draft.steps:
+        if step.cost.download and step.shown.component != Repository.name:
+            _add(step, draft, fetches)
+            sizes[_installer_of_packages(step, draft)] += step.cost.package_cache
+            sizes[step.shown.component] += step.cost.download - step.cost.package_cache
+    due = [fetch for name, fetch in fetches.items() if sizes[name] >= _WORTH_A_TASK]
+    # One step alone gains no time. It is fetched ahead only so that apt's downloads can be watched.
+    return [] if len(due) == 1 and not due[0].packages else due

@@ -1,0 +1,99 @@
+"""Downloads that run beside the installs: they overlap, nothing comes twice, and none outlives its run."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+from collections import Counter
+
+import pytest
+
+from tests.faults.points import InScript, wait_for
+from tests.support import padded
+from tests.support.faulty import FaultyServer
+from tests.support.hosts import CHECKOUT, ansible_environment, children
+
+BUILDING = InScript("DKMS", "nvidia-dkms-570-open-postinst")
+DOWNLOADERS = "pgrep -f '[a]pt-get .* download|[u]v-.* --target'"
+
+
+@pytest.fixture
+def server():
+    with FaultyServer(padded.build()) as server:
+        yield server
+
+
+@contextlib.contextmanager
+def building_the_driver(host, server):
+    """Yields a run that stands in the script of the driver's package. It is killed at the end."""
+    BUILDING.arm(host, server)
+    command = host.playbook_command("site.yml", padded.variables(server.url))
+    with subprocess.Popen(
+        command, cwd=CHECKOUT, env=ansible_environment(), stdin=subprocess.DEVNULL, start_new_session=True
+    ) as run:
+        try:
+            BUILDING.await_run(host, server, run)
+            yield run
+        finally:
+            for group in [*children(run.pid), run.pid] if run.poll() is None else []:
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(group, signal.SIGKILL)
+
+
+@pytest.mark.sample
+def test_the_rest_arrives_while_the_driver_builds_and_nothing_comes_twice(host, server):
+    with building_the_driver(host, server) as run:
+        wait_for(lambda: host.attempt("ls /var/lib/cudafit/downloads/framework-*.outcome").returncode == 0, run)
+        early, server.asked = Counter(server.asked), []
+        assert not host.exists("/opt/cudafit/envs/tensorflow-2.18.0")
+        BUILDING.release(host, server)
+        assert run.wait() == 0
+    for name in padded.PADDED:
+        assert [count for path, count in early.items() if f"/{name}_" in path] == [1]
+    assert any(path.endswith("tensorflow-2.18.0-py3-none-any.whl") for path in early)
+    assert [path for path in server.asked if path.endswith((".deb", ".whl"))] == []
+    assert host.report()["status"] == "no-gpu"
+    assert (
+        host.run("find /var/lib/cudafit /opt/cudafit/cache -name downloads -o -name '.*fetched' -o -name '*unsynced'")
+        == ""
+    )
+
+
+@pytest.mark.parametrize("stalled", [r"libcudnn9-cuda-12_", r"tensorflow-.*\.whl"])
+def test_a_killed_run_leaves_no_download_running(host, server, stalled):
+    server.fault(stalled, "stall")
+    with building_the_driver(host, server) as run:
+        wait_for(server.reached.is_set, run)
+        time.sleep(8)  # longer than the fetcher waits for a run that it cannot see
+        host.run(DOWNLOADERS)
+    # The driver's script still stands, and the stalled download would wait for minutes.
+    host.run(f'timeout 40 sh -c "while {DOWNLOADERS}; do sleep 0.5; done"')
+    host.run("timeout 20 flock /var/lib/cudafit/downloads/fetcher.pid true")
+    server.mend()
+    BUILDING.release(host, server)
+    assert host.play(padded.variables(server.url)).report["status"] == "no-gpu"
+
+
+def test_a_step_that_fails_ends_the_downloads(host, server):
+    server.fault(r"libcudnn9-cuda-12_", "stall")
+    host.write("/etc/apt/apt.conf.d/refuse", 'DPkg::Pre-Install-Pkgs {"! grep -q nvidia-dkms";};')
+    done = host.play(padded.variables(server.url))
+    assert (done.report["status"], server.met > 0) == ("broken", True)
+    assert (host.attempt(DOWNLOADERS).stdout, host.exists("/var/lib/cudafit/downloads")) == ("", False)
+
+
+def test_a_package_that_is_altered_on_the_way_is_not_installed(host, server):
+    server.fault(r"libcublas-12-5_", lambda body: body[:-9] + b"tampered!")
+    done = host.play(padded.variables(server.url))
+    assert (done.causes, "libcublas-12-5" in host.packages()) == (["checksum-mismatch"], False)
+
+
+def test_a_cache_that_was_being_filled_at_a_power_cut_is_not_trusted(host, server):
+    with building_the_driver(host, server) as run:
+        wait_for(lambda: host.attempt("ls /var/lib/cudafit/downloads/framework-*.outcome").returncode == 0, run)
+        torn = host.run("ls /opt/cudafit/cache/root/archive-*/*/tensorflow/__init__.py")
+        host.run(f"cp -p {torn} /run/times && : > {torn} && touch -r /run/times {torn}")
+        host.run("touch /opt/cudafit/cache/root/.cudafit-unsynced")
+        BUILDING.release(host, server)
+        assert (run.wait(), host.report()["status"]) == (0, "no-gpu")
