@@ -173,7 +173,7 @@ SCENARIOS = {
         "site.yml",
         {"cudafit_frameworks": "none", "cudafit_driver": 570, "cudafit_dcgm": True},
         [InScript("dpkg, unpacking DCGM", "datacenter-gpu-manager-4-core-preinst")],
-        boundaries="start at boot|Start them",
+        boundaries="them start at boot|installed driver is the one",
     ),
     "upgrade": Scenario(
         "playbooks/upgrade.yml",

@@ -22,15 +22,23 @@ def _in_state(*states: str) -> List[str]:
     return sorted(name for name, package in apt_database.known().items() if package.state in states)
 
 
+def _torn_newcomers(ledger: Ledger) -> List[str]:
+    """List the torn packages that the run had asked for, at its versions. apt would take the newest."""
+    begun, known = ledger.unfinished.packages if ledger.unfinished else [], apt_database.known()
+    names = [name for name in _in_state("half-installed") if name in begun and name in ledger.packages]
+    return [f"{name}={known[name].version}" for name in names if ledger.packages[name].root and known[name].version]
+
+
 def _mend(ledger: Ledger) -> None:
     """Configure what is unpacked. apt unpacks a torn package again, where it can still get the file."""
     _run("dpkg", *_KEEP_SETTINGS, "--configure", "--pending")
     if _run("apt-get", "check").status or _in_state("half-installed", "unpacked"):
         options = ["--fix-broken", "--yes", "--no-install-recommends"]
         options += [f"-oDpkg::Options::={one}" for one in _KEEP_SETTINGS]
-        going = apt_sandbox.removals(_run("apt-get", "--simulate", *options, "install").out)
+        command = [*options, "install", *_torn_newcomers(ledger)]
+        going = apt_sandbox.removals(_run("apt-get", "--simulate", *command).out)
         if all(name in ledger.packages or DRIVER_PACKAGE.match(name) for name in going):
-            _run("apt-get", *options, "install")
+            _run("apt-get", *command)
 
 
 def unmarked(ledger: Ledger, packages: Dict[str, Package]) -> List[str]:
