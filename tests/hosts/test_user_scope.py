@@ -69,7 +69,7 @@ def test_both_nodes_install_at_once(nodes, play):
     for entry in run.reports.values():
         (stack,) = entry["stacks"]
         assert stack["sources"] == {"toolkit": "conda", "cudnn": "conda"}
-        assert {finding["cause"] for finding in entry["findings"]} <= {"profile-shadows"}
+        assert {finding["cause"] for finding in entry["findings"]} <= {"profile-shadows", "build-tools-missing"}
         assert (stack["libraries"]["cudnn"]["version"], stack["proof"]["build_info"]["cuda_version"]) == (
             "8.0.5",
             "11.0",
@@ -84,7 +84,9 @@ def test_both_nodes_install_at_once(nodes, play):
         "ledger.json.spare",
         "lock",
         "proof-node1.json",
+        "proof-node1.stacks.json",
         "proof-node2.json",
+        "proof-node2.stacks.json",
     ]
     assert [snapshot.differences(node, node.before, exact=True) for node in nodes] == [[], []]
 

@@ -105,8 +105,9 @@ def _of_environment(setting: Setting, finding: Finding, change: Replacement, has
 def _newer_driver(setting: Setting) -> str:
     """Name the long-term branch where that is enough, since it serves GPUs that later ones have dropped."""
     environment, branch = setting.environment, max(setting.matrix.driver.long_term)
+    if not environment.build:
+        return REPLACE_DRIVER
     try:
-        assert environment.build
         fit = needs.of_build(
             environment.framework, environment.release, environment.build, setting.cards, setting.matrix
         )

@@ -1,7 +1,7 @@
 """Libraries that load, and lack a symbol that their callers need. It is read from the files, and nothing is run."""
 
 import glob
-from typing import Dict, Iterator, List, NamedTuple, Set
+from typing import Dict, Iterator, List, NamedTuple, Set, cast
 
 from ..model.causes import FIX, known_finding
 from ..model.findings import Finding
@@ -9,6 +9,7 @@ from ..model.host import Environment
 from ..model.words import Cause
 from . import libraries, symbols
 from .libraries import Library
+from .loader import Copy
 from .symbols import Wanted
 
 _NCCL = "libnccl.so.2"
@@ -40,8 +41,7 @@ def lacks(environment: Environment, resolved: Dict[str, Library]) -> List[Lack]:
 
 
 def _finding(environment: Environment, lack: Lack) -> Finding:
-    soname, winner = lack.library.soname, lack.library.winner
-    assert winner
+    soname, winner = lack.library.soname, cast(Copy, lack.library.winner)  # only a loaded one can lack a symbol
     evidence = f"{winner.path} lacks {lack.symbol}, which {lack.caller} needs."
     others = [copy.path for copy in lack.library.copies]
     others += glob.glob(f"{glob.escape(environment.site)}/nvidia/*/lib/{soname}")

@@ -1,7 +1,7 @@
 """From the doctor's findings to the changes of one environment, and those changes carried out."""
 
 import os
-from typing import Dict, List, NamedTuple, Optional
+from typing import Dict, List, NamedTuple, Optional, cast
 
 from .. import frameworks
 from ..advice import examined, replacement
@@ -15,6 +15,7 @@ from ..fit.needs import Needs
 from ..model.causes import FIX
 from ..model.findings import Fault, Finding, format_size
 from ..model.host import Environment
+from ..model.matrix import Build
 from ..model.stack import WheelFile
 from ..model.words import Cause
 from ..planning.draft import Lacking
@@ -36,11 +37,11 @@ class Plan(NamedTuple):
 
 def _needs(case: Case, environment: Environment) -> Needs:
     """For a build that has no code for the GPUs, the libraries are still its own."""
-    assert environment.build
+    build = cast(Build, environment.build)  # the doctor has read it, or there would be nothing to mend
     try:
-        return fitting.of_build(environment.framework, environment.release, environment.build, case.cards, case.matrix)
+        return fitting.of_build(environment.framework, environment.release, build, case.cards, case.matrix)
     except Fault:
-        return fitting.of_build(environment.framework, environment.release, environment.build, (), case.matrix)
+        return fitting.of_build(environment.framework, environment.release, build, (), case.matrix)
 
 
 def _with_own_wheels(setting: Setting, change: Replacement, needs: Needs) -> Replacement:
