@@ -40,12 +40,15 @@ def fill_mirror(host: Host) -> dict[str, list[str]]:
 
 
 def bare_commands(named: dict[str, list[str]], url: str) -> str:
-    """Write the same work as commands: the headers, the driver, nouveau's blacklist, and all wheels at once."""
+    """Write the same work as commands: the headers, the driver, nouveau's blacklist, and all wheels at once.
+
+    They get a UTF-8 locale, as a login and Ansible's apt module have. With none, mkinitramfs is a seventh faster.
+    """
     headers = [name for name in named["driver"] if name.startswith("linux-headers")]
     wheels = [*named["framework"], *named["toolkit"], *named["cudnn"], "numpy<2"]
     return " && ".join(
         [
-            "export DEBIAN_FRONTEND=noninteractive",
+            "export DEBIAN_FRONTEND=noninteractive LANG=C.UTF-8",
             "apt-get -o Acquire::Check-Valid-Until=false -o Acquire::Languages=none update",
             "apt-get -y --no-install-recommends install " + shlex.join(headers),
             "apt-get -y --no-install-recommends install " + shlex.join(named["driver"]),
