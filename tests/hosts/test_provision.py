@@ -30,7 +30,8 @@ def test_one_command_provisions_the_machine(host):
     assert "WARNING" not in output
     found = report(host)
     assert found["status"] == "no-gpu"
-    assert [finding["cause"] for finding in found["findings"]] == ["source-unreachable"]  # so auto took the wheels
+    # NVIDIA's repository cannot be reached, so auto took the wheels, and those have no nvcc.
+    assert [finding["cause"] for finding in found["findings"]] == ["source-unreachable", "build-tools-missing"]
     assert found["stacks"][0]["python_version"].startswith("3.14.")  # from conda-forge
     assert found["stacks"][0]["libraries"]["cudnn"]["version"] == "9.10.2"
     assert host.run(f"stat -c %U $(dirname {PYTHON})") == "admin"
