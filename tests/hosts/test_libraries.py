@@ -127,6 +127,9 @@ def test_cuda_compat_reaches_one_stack_and_only_beside_the_old_driver(host):
     assert "cuda-compat" in driver_library(stack["python"])
     assert (driver_library("python3"), "compat" in host.run("env", user="alice", login=True)) == ("", False)
     assert host.play(request, user="alice").report["steps"] == []
+    host.run(f"rm {stack['libraries']['cuda']['path']}", user="alice")
+    host.play(request, user="alice")
+    assert driver_library(stack["python"]) == stack["libraries"]["cuda"]["path"]
     pose("NVIDIA GeForce RTX 3090", "535.183.01")
     assert driver_library(stack["python"]) == ""
     pose("NVIDIA A100-SXM4-80GB", "580.95.05")
