@@ -1,6 +1,7 @@
 """uv and micromamba, each at one version with a known checksum. scripts/provision uses them too."""
 
 import io
+import json
 import os
 import tarfile
 import zipfile
@@ -101,10 +102,20 @@ def prefer_wheels(attempt: Callable[[List[str]], process.Finished]) -> process.F
 def try_micromamba(
     program: str, arguments: Sequence[str], conda_url: str, cache: str, user: Optional[str] = None, **variables: str
 ) -> process.Finished:
-    """Run micromamba on the one channel, with no settings but ours and the system's certificates."""
-    command = [program, *arguments, "--yes", "--quiet", "--no-rc", "--override-channels", "--channel", conda_url]
+    """Run micromamba on the one channel, with no settings but ours and the system's certificates.
+
+    It is not given --quiet, with which it fails without a word.
+    """
+    command = [program, *arguments, "--yes", "--no-rc", "--override-channels", "--channel", conda_url]
     command += ["--ssl-verify", network.bundle()] if network.bundle() else []
-    return process.run(command, None, process.environment(HOME=cache, MAMBA_ROOT_PREFIX=cache, **variables), user)
+    result = process.run(command, None, process.environment(HOME=cache, MAMBA_ROOT_PREFIX=cache, **variables), user)
+    if not result.status:
+        return result
+    errors = result.err
+    if "--json" in arguments and result.out.strip():
+        log = json.loads(result.out).get("log_history", [])
+        errors = "\n".join(entry["message"] for entry in log if entry["level"] == "critical")
+    return result._replace(err=errors.partition("If you run into this error")[0])  # its advice is for its own users
 
 
 def run_micromamba(arguments: Sequence[str], conda_url: str, directory: str, cache: str, **variables: str) -> str:
