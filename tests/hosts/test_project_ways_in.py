@@ -1,8 +1,11 @@
 """Two more ways to a project: `cudafit install .` on the machine itself, and a mirror for a host with no network."""
 
 import json
+import shlex
 import subprocess
 
+from cudafit.model.request import Request
+from cudafit.system.tools import UV_VERSION
 from tests.support import light, projects, torch_index
 from tests.support.faulty import FaultyServer
 from tests.support.hosts import gateway
@@ -75,7 +78,36 @@ def test_a_mirror_carries_a_project_and_pytorchs_own_build(new_host, tmp_path):
             ("torch==2.7.1+cu126", "no-gpu")
         ] * 2
         host.run("/opt/cudafit/envs/ours/bin/python -c 'import own, docopt, torchvision'", user="alice")
+        assert not host.play(request).changed
+        lost = host.run("ls /opt/cudafit/envs/*/lib/python3.11/site-packages/torch/lib/libtorch_cuda.so").split()
+        host.run("rm " + shlex.join(lost))
+        assert [one["status"] for one in host.play(request).report["stacks"]] == ["no-gpu"] * 2
+        assert list(map(host.exists, lost)) == [True, True]
         projects.write(project, {"own/own.py": "CHANGED = True"})
         assert "Run playbooks/mirror.yml" in host.play(request).report["findings"][0]["fix"]["text"]
     finally:
         server.stop()
+
+
+def test_a_conda_project_gets_its_lost_files_back_and_keeps_a_users_wheel(new_host, tmp_path):
+    host, top = light.prepare(new_host("conda-drift")), "/opt/cudafit/envs/ours"
+    site = top + "/lib/python3.11/site-packages"
+    text = "dependencies: [python=3.11, numpy=1.26, jq, six, idna, pip: [trainer, setuptools]]"
+    with FaultyServer(projects.index()) as server:
+        request = {
+            "cudafit_frameworks": {"project": str(projects.write(tmp_path / "ours", {"environment.yml": text}))},
+            "cudafit_user": "alice",
+            "cudafit_source": "wheels",
+            "cudafit_index_url": server.url + "/simple",
+            "cudafit_conda_url": Request().conda_url,
+        }
+        assert host.play(request).report["status"] == "no-gpu"
+        uv = f"/opt/cudafit/tools/uv-{UV_VERSION} pip install --system-certs --python {top}/bin/python"
+        host.run(f"{uv} --index-url {Request().index_url} idna==3.4", user="alice")
+        assert host.play(request).report["steps"] == []
+        # A program, the interpreter, a file of a package for any Python, and one of a package that is compiled.
+        host.run(f"rm {top}/bin/jq {top}/bin/python3.11 {site}/six.py {site}/numpy/version.py", user="alice")
+        assert host.play(request).report["status"] == "no-gpu"
+        code = "import idna, numpy, six, trainer; print(idna.__version__)"
+        assert host.run(f"{top}/bin/jq -n empty && {top}/bin/python -c '{code}'", user="alice") == "3.4"
+        assert not host.play(request).changed

@@ -1,8 +1,10 @@
 """A project's conda environment, made by its owner from the very files that the plan chose."""
 
+import contextlib
+import glob
 import os
 import shlex
-from typing import List
+from typing import Dict, Iterator, List
 
 from ..model.stack import StackEnvironment
 from ..survey import conda_packages
@@ -33,9 +35,40 @@ deactivate() {{
 """
 
 
+def _forget_damaged(record: StackEnvironment, wanted: List[str]) -> None:
+    """Remove the records of the packages that have lost a file, as micromamba would take those for whole."""
+    for stem in conda_packages.damaged(record.path, record.site, wanted):
+        files.remove(conda_packages.record_of(record.path, stem))
+
+
+@contextlib.contextmanager
+def _pip_hidden(record: StackEnvironment) -> Iterator[None]:
+    """Hide pip's record in a block. Where micromamba sees one, it first runs the Python that may be the damaged part.
+
+    After an interruption the record is missing, so the next run installs pip again.
+    """
+
+    def hide() -> Dict[str, str]:
+        texts = {path: files.read(path) for path in glob.glob(glob.escape(record.path) + "/conda-meta/pip-[0-9]*.json")}
+        for path in texts:
+            files.remove(path)
+        return texts
+
+    def show() -> None:
+        for path, text in hidden.items():
+            files.write(path, text)
+
+    hidden = process.as_user(record.owner, hide)
+    try:
+        yield
+    finally:
+        process.as_user(record.owner, show)
+
+
 def ensure(prefix: str, record: StackEnvironment, wanted: List[str], conda_url: str) -> None:
-    """Install the packages that the environment lacks. Their scripts run as its owner."""
+    """Install the packages that the environment lacks, or has in part. Their scripts run as its owner."""
     cache = f"{paths.cache(prefix)}/{record.owner}/conda"
+    process.as_user(record.owner, lambda: _forget_damaged(record, wanted))
     due = conda_packages.not_installed(record.path, wanted)
 
     def prepare() -> None:
@@ -53,6 +86,7 @@ def ensure(prefix: str, record: StackEnvironment, wanted: List[str], conda_url: 
     if due:
         program = tools.micromamba(paths.tools(prefix), conda_url)
         arguments = ["install", "--prefix", record.path, "--file", cache + "/wanted.txt"]
-        result = tools.try_micromamba(program, arguments, conda_url, cache, record.owner)
+        with _pip_hidden(record):
+            result = tools.try_micromamba(program, arguments, conda_url, cache, record.owner)
         tools.succeed(f"Getting packages from {conda_url}", result)
     process.as_user(record.owner, lambda: files.remove(cache))

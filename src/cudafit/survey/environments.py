@@ -15,11 +15,15 @@ from ..model.words import Cause
 from ..system import files, process, trust
 from ..system.reader import disk
 
+# A package's metadata, by its name and version. conda and the distributions often ship the older .egg-info.
+METADATA = re.compile(r"([^/]+?)-(\d[^/-]*)(?:-py[^/]*)?\.(?:dist|egg)-info")
+
 
 def distributions(site: str) -> Dict[str, str]:
-    """List the name and version of everything installed in a site-packages directory."""
-    stems = (os.path.basename(path)[: -len(".dist-info")] for path in disk.glob(glob.escape(site) + "/*.dist-info"))
-    return {normal_name(name): version for name, _, version in (entry.rpartition("-") for entry in stems)}
+    """List the name and version of everything installed in a site-packages directory. A .dist-info counts first."""
+    entries = [path for kind in ("egg", "dist") for path in disk.glob(f"{glob.escape(site)}/*.{kind}-info")]
+    matches = (METADATA.fullmatch(os.path.basename(path)) for path in entries)
+    return {normal_name(match.group(1)): match.group(2) for match in matches if match}
 
 
 def system_pythons(root: str = "") -> Dict[str, str]:

@@ -149,6 +149,8 @@ def _environment_faults(stack: Stack) -> Iterator[str]:
         yield "it gets another interpreter"
     if record.lock and record.lock.conda:
         yield from (f"{name} is gone" for name in conda_packages.missing(record.path, record.lock.conda))
+        torn = conda_packages.damaged(record.path, record.site, record.lock.conda)
+        yield from (f"{name} is installed again, as {path} is gone" for name, path in torn.items())
     if conda_packages.recorded(record.path) != (record.lock.conda if record.lock else []):
         yield "its conda packages have changed"
     yield from _off_their_pins(record, installed)
