@@ -15,8 +15,8 @@ def download(specs: Sequence[str], directory: str, environment: Dict[str, str]) 
     """Fetch packages into a directory, and say whether all have come. apt checks them, and takes no lock for it."""
     os.makedirs(directory, exist_ok=True)
     shutil.chown(directory, _DOWNLOADER)
-    # Its caches stay in memory, as an install may be reading those on the disk.
-    command = ["apt-get", "-qq", "-o", "Dir::Cache::pkgcache=", "-o", "Dir::Cache::srcpkgcache=", "download", *specs]
+    # The cache that has dpkg's state stays in memory, as an install may be changing that state.
+    command = ["apt-get", "-qq", "-o", "Dir::Cache::pkgcache=", "download", *specs]
     status = process.run(command, None, process.environment(**environment), cwd=directory).status
     shutil.chown(directory, "root")
     return status == 0
