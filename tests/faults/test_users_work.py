@@ -87,7 +87,8 @@ def test_an_uninstall_warns_that_it_is_not_narrowed_and_waits_for_a_job(host, pl
     start_job(host)
     run = play(playbook=UNINSTALL)
     assert run.stdout.index("does not narrow an uninstall") < run.stdout.index("List what nothing needs any more")
-    assert (run.status, run.causes, "cudafit_prune" in run.stdout) == ("deferred", ["bad-request", "stack-kept"], True)
+    assert (run.status, run.causes) == ("deferred", ["bad-request", "stack-kept"])
+    assert "name them in cudafit_uninstall_stacks" in run.stdout
     assert host.run("ls /opt/cudafit/envs") == "tensorflow-2.18.0"
     host.run(f"{OLD}/bin/python -c 'import tensorflow, ctypes; ctypes.CDLL(\"libcudnn.so.9\")'", user="alice")
 
