@@ -1,5 +1,6 @@
 """apt, as a PackageManager."""
 
+import os
 from typing import Any, Dict, List, Optional, Sequence, Tuple
 
 from ...model import versions
@@ -19,6 +20,7 @@ from ..session import Session
 from . import database, dpkg, pins, repository_step, sandbox
 from .index import AptIndex
 
+_MAIN_SETTINGS = "/etc/apt/apt.conf"
 # Ansible's apt module installs it by itself, so the ledger must know of it.
 _BINDINGS = "python3-apt"
 _HOLD_DRIVER = f"""// Written by cudafit. Replacing a loaded driver breaks every new GPU job until a reboot.
@@ -98,10 +100,12 @@ class Apt(PackageManager):
         return None
 
     def prepare_access(self, request: Request, proxy: str) -> None:
-        settings = ""
+        settings = f'#include "{_MAIN_SETTINGS}";\n' if os.path.exists(_MAIN_SETTINGS) else ""
         if request.mirror_url:
             mirrored = sandbox.Sandbox(paths.DOWNLOADS + "/apt", "", request)
             mirrored.update(mirrored.host_lists, mirror_layout.FIX)
             settings += mirrored.sources_settings
         settings += sandbox.network_settings(proxy, paths.AUTHORITIES if request.ca_file else "")
-        files.write(paths.APT_SETTINGS, settings, 0o600)
+        files.write(paths.APT_LAST_SETTINGS, settings, 0o600)
+        # apt reads APT_CONFIG, then apt.conf.d, and then its main file. Only there do ours overrule the host's.
+        files.write(paths.APT_SETTINGS, f'Dir::Etc::main "{paths.APT_LAST_SETTINGS}";\n', 0o600)
