@@ -36,7 +36,9 @@ def pair(host: Host, server: Server) -> tuple[float, float]:
     ]
     started = time.perf_counter()
     host.run(" && ".join(commands))
-    return ours, time.perf_counter() - started
+    bare = time.perf_counter() - started
+    print(f"a pair: bare {bare:.0f} s, site.yml {ours:.0f} s", flush=True)
+    return ours, bare
 
 
 def main() -> None:

@@ -28,10 +28,6 @@ options:
     description: The identity of this run, from the plan.
     type: dict
     required: true
-  apt_environment:
-    description: The variables with which apt reaches its sources.
-    type: dict
-    default: {}
   request:
     description: The checked variables, named without their prefix, as M(cudafit.stack.cudafit_plan_info) returns them.
       Those that are left out have their defaults.
@@ -69,14 +65,13 @@ def main() -> None:
         "fetches": {"type": "list", "elements": "dict", "required": True},
         "component": {"type": "str", "required": True},
         "run": {"type": "dict", "required": True},
-        "apt_environment": {"type": "dict", "default": {}},
         "request": {"type": "dict", "required": True},
         "proxy": {"type": "str", "no_log": True},
     }
     module = AnsibleModule(options, supports_check_mode=True)
     given = module.params
     run, fetches = codec.load(RunId, given["run"]), codec.load_list(Fetch, given["fetches"])
-    order = fetching.Order(run, fetches, request_of(module), proxy_of(module), given["apt_environment"])
+    order = fetching.Order(run, fetches, request_of(module), proxy_of(module))
     if not module.check_mode:
         fetching.start(order)
         fetching.wait_for(given["component"], order)

@@ -10,12 +10,13 @@ from collections import Counter
 import pytest
 
 from tests.faults.points import InScript, wait_for
-from tests.support import padded
+from tests.support import padded, proxy
 from tests.support.faulty import FaultyServer
 from tests.support.hosts import CHECKOUT, ansible_environment, children
 
 BUILDING = InScript("DKMS", "nvidia-dkms-570-open-postinst")
-DOWNLOADERS = "pgrep -f '[a]pt-get .* download|[u]v-.* --target'"
+ADDING_THE_SOURCE = InScript("dpkg", "cuda-keyring-preinst")
+DOWNLOADERS = "pgrep -f '[a]pt-helper .* download-file|[u]v-.* --target'"
 
 
 @pytest.fixture
@@ -25,20 +26,24 @@ def server():
 
 
 @contextlib.contextmanager
-def building_the_driver(host, server):
-    """Yields a run that stands in the script of the driver's package. It is killed at the end."""
-    BUILDING.arm(host, server)
-    command = host.playbook_command("site.yml", padded.variables(server.url))
+def standing_at(point, host, server, variables):
+    """Yields a run that stands in a package's script. It is killed at the end."""
+    point.arm(host, server)
+    command = host.playbook_command("site.yml", variables)
     with subprocess.Popen(
         command, cwd=CHECKOUT, env=ansible_environment(), stdin=subprocess.DEVNULL, start_new_session=True
     ) as run:
         try:
-            BUILDING.await_run(host, server, run)
+            point.await_run(host, server, run)
             yield run
         finally:
             for group in [*children(run.pid), run.pid] if run.poll() is None else []:
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(group, signal.SIGKILL)
+
+
+def building_the_driver(host, server):
+    return standing_at(BUILDING, host, server, padded.variables(server.url))
 
 
 @pytest.mark.sample
@@ -58,6 +63,28 @@ def test_the_rest_arrives_while_the_driver_builds_and_nothing_comes_twice(host, 
         host.run("find /var/lib/cudafit /opt/cudafit/cache -name downloads -o -name '.*fetched' -o -name '*unsynced'")
         == ""
     )
+
+
+def test_packages_come_before_their_source_is_added_and_by_the_runs_proxy_and_authority(host, tmp_path):
+    with (
+        proxy.tinyproxy(tmp_path, "127.0.0.1", "alice", "secret") as port,
+        proxy.private_server(tmp_path, padded.build()) as server,
+    ):
+        dead_proxy = 'Acquire::https::Proxy "http://127.0.0.1:9";\n'
+        host.write("/etc/apt/apt.conf.d/old-proxy", dead_proxy)
+        host.write("/etc/apt/apt.conf", dead_proxy + 'DPkg::Post-Invoke {"touch /run/own-hook-ran";};\n')
+        variables = {
+            **padded.variables(f"https://127.0.0.1:{server.server_port}"),
+            "cudafit_proxy": f"http://alice:secret@127.0.0.1:{port}",
+            "cudafit_ca_file": str(tmp_path / "authority.pem"),
+        }
+        with standing_at(ADDING_THE_SOURCE, host, server, variables) as run:
+            wait_for(lambda: host.attempt("ls /var/lib/cudafit/downloads/toolkit-*.outcome").returncode == 0, run)
+            came = host.run("ls /var/lib/cudafit/downloads/*/*.deb")
+            assert [name for name in padded.PADDED if f"/{name}_" not in came] == []
+            ADDING_THE_SOURCE.release(host, server)
+            assert (run.wait(), host.report()["status"]) == (0, "no-gpu")
+    assert host.exists("/run/own-hook-ran")
 
 
 @pytest.mark.parametrize("stalled", [r"libcudnn9-cuda-12_", r"tensorflow-.*\.whl"])

@@ -51,6 +51,7 @@ class FakeIndex(Index):
     def __init__(self, nvidia=NVIDIA, distro=HEADERS, down=(), local=(), removes=()):
         self.stanzas = {"nvidia": nvidia, "distro": distro, "local": local}
         self.down, self.removes, self.asked, self.installed = down, removes, [], {}
+        self.manager = "apt"
 
     def _ask(self, source):
         self.asked.append(source)
@@ -71,6 +72,13 @@ class FakeIndex(Index):
         index = "\n".join(f"Package: {stanza.name}\nVersion: {stanza.version}\n" for stanza in self.stanzas["local"])
         return LocalRepoFile("/local.deb", "cudnn-local-repo", 9, 9, index, "/var/repo/cudnn-keyring.gpg")
 
+    def _change(self, stanza):
+        change = Change(stanza.version, 10**8, 2 * 10**8)
+        if self.manager != "apt" or stanza in self.stanzas["local"]:
+            return change
+        file = f"{stanza.name}_{stanza.version}_amd64.deb"
+        return change._replace(url="http://mirror.test/" + file, sha256="d" * 64, file=file)
+
     def simulate(self, specs, pins, sources):
         self._ask("apt")
         known = [stanza for source in {*sources, "distro"} for stanza in self.stanzas[source]]
@@ -80,7 +88,7 @@ class FakeIndex(Index):
             found = [stanza for stanza in known if stanza.name == name and version in ("", stanza.version)]
             has = name in self.installed and version in ("", self.installed[name].version)
             if found and name not in install and not has:
-                install[name] = Change(found[-1].version, 10**8, 2 * 10**8)
+                install[name] = self._change(found[-1])
                 waiting += [re.match(r"(\S+)(?: \(= (.*)\))?", need).groups("") for need in found[-1].depends]
         return Transaction(install, self.removes)
 
@@ -170,7 +178,7 @@ class Made(dict):
 
 def plan(machine, *frameworks, index=None, ledger=None, **variables):
     index = index or FakeIndex()
-    index.installed = machine.packages
+    index.installed, index.manager = machine.packages, machine.manager
     made = Made(
         codec.dump(planner.plan(Request(frameworks, **variables), machine.survey, as_ledger(ledger), MATRIX, index))
     )

@@ -12,11 +12,16 @@ def ahead(made):
 
 def test_each_download_is_fetched_for_the_step_that_uses_it():
     made = plan(host("A100"), "tensorflow==2.16.1")
-    assert ahead(made) == {"driver": ["packages"], "toolkit": ["packages"], "framework": ["environments"]}
-    for fetch in made["fetches"][:2]:
-        names = {spec.partition("=")[0] for spec in fetch["packages"]}
+    assert list(ahead(made).items()) == [
+        ("repository", []),  # which only starts the others
+        ("driver", ["packages"]),
+        ("toolkit", ["packages"]),
+        ("framework", ["environments"]),
+    ]
+    for fetch in made["fetches"][1:3]:
+        names = {deb["name"].partition("_")[0] for deb in fetch["packages"]}
         assert names >= {spec.partition("=")[0] for spec in made["work"][fetch["component"]]["packages"]}
-    assert [name for name, work in made["work"].items() if work.get("is_fetched_ahead")] == list(ahead(made))
+    assert {name for name, work in made["work"].items() if work.get("is_fetched_ahead")} == set(ahead(made))
 
 
 def test_wheels_are_fetched_for_their_own_steps():

@@ -143,6 +143,7 @@ PARSERS = {
         b"Remv a [1]\nE: b\n c : Depends: d\n",
         text(lambda it: (apt_sandbox.removals(it), apt_sandbox._errors(process.Finished(1, it, "")))),
     ),
+    "apt's addresses": (b"'http://m/a.deb' a_1%3a2_all.deb 4 SHA256:ab\n", text(apt_sandbox.files_to_download)),
     "dnf's repositories": (REPOSITORY, text(lambda it: mirror_layout.rpm_repositories(it, "http://m"))),
     "dnf's locks": (files.with_block("a-0:1.*\n", ["b"]).encode(), text(dnf_database.their_locks)),
     "os-release": (b'ID=pop\nID_LIKE="ubuntu"\nVERSION_ID="22.04"\n', in_file("etc/os-release", os_release.bases)),

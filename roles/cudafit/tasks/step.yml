@@ -4,7 +4,6 @@
     fetches: "{{ __cudafit_install.fetches }}"
     component: "{{ __cudafit_component }}"
     run: "{{ __cudafit_plan.run }}"
-    apt_environment: "{{ __cudafit_install.work[__cudafit_component].access.environment }}"
     request: "{{ __cudafit_plan.request }}"
     proxy: "{{ cudafit_proxy | default(omit) }}"
   when: __cudafit_install.work[__cudafit_component].is_fetched_ahead | default(false)

@@ -8,12 +8,12 @@ import os
 import signal
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Dict, List, NamedTuple
+from typing import Any, List, NamedTuple
 
 from ..model.findings import Fault
 from ..model.plan import Fetch
 from ..model.request import Request
-from ..packages.apt import ahead
+from ..packages.apt import ahead, sandbox
 from ..state import fetcher, lease
 from ..state.lease import RunId
 from ..survey import activity
@@ -33,7 +33,6 @@ class Order(NamedTuple):
     fetches: List[Fetch]
     request: Request
     proxy: str
-    apt_environment: Dict[str, str]
 
     def outcome_file(self, fetch: Fetch) -> str:
         """Name the file that says how a fetch has ended. Another run's does not count."""
@@ -66,7 +65,8 @@ def _fetch(fetch: Fetch, order: Order) -> bool:
     """Download what one step needs, and say whether apt's part of that has come."""
     request, prefix = order.request, order.request.prefix
     directory = paths.fetched_packages(fetch.component)
-    came = bool(fetch.packages) and ahead.download(fetch.packages, directory, order.apt_environment)
+    settings = sandbox.network_settings(order.proxy, network.bundle() if request.ca_file else "")
+    came = bool(fetch.packages) and ahead.download(fetch.packages, directory, settings)
     pool = ThreadPoolExecutor(wheels.AT_ONCE)  # with no `with`, which would wait for the downloads when the run is over
     # A wheel is unpacked too, as no stack uses it before its own step has linked to it.
     due: List["Future[Any]"] = [

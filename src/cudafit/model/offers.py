@@ -25,8 +25,9 @@ class Change(NamedTuple):
     version: str
     download: int = 0
     disk: int = 0
-    url: str = ""  # with its `sha256`, known at least where a mirror is in use
+    url: str = ""  # with its `sha256`; unknown for some sources, from which the package manager alone downloads
     sha256: str = ""
+    file: str = ""  # its name in apt's cache
 
 
 class Transaction(NamedTuple):

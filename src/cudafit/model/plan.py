@@ -81,11 +81,19 @@ class Download(NamedTuple):
     sha256: str
 
 
+class DebFile(NamedTuple):
+    """A package's file, as a signed index lists it."""
+
+    url: str
+    sha256: str
+    name: str  # in apt's cache
+
+
 class Fetch(NamedTuple):
     """What one component's step needs from the network, and may be fetched while earlier steps install."""
 
     component: str
-    packages: List[str] = []  # for apt, as name=version
+    packages: List[DebFile] = []
     wheels: List[WheelFile] = []
     conda: List[CondaFile] = []
     environments: List[Stack] = []

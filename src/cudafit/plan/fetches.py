@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Dict, List
 
-from ..model.plan import Fetch
+from ..model.plan import DebFile, Fetch
 from ..planning.draft import Draft, DueStep
 from ..steps import registry as components
 from ..steps.cudnn import Cudnn
@@ -24,9 +24,9 @@ def _installer_of_packages(step: DueStep, draft: Draft) -> str:
 
 
 def _add(step: DueStep, draft: Draft, fetches: Dict[str, Fetch]) -> None:
-    # dnf downloads within its own transaction, and a cudnn-local-repo file is on the host already.
-    if draft.host.manager == "apt" and step.shown.source in ("nvidia", "distro"):
-        fetches[_installer_of_packages(step, draft)].packages.extend(step.packages)
+    # A package with no `file` is left to its step: dnf's, and those of a cudnn-local-repo file.
+    debs = [DebFile(change.url, change.sha256, change.file) for change in step.packages if change.file]
+    fetches[_installer_of_packages(step, draft)].packages.extend(debs)
     own = fetches[step.shown.component]
     if isinstance(step.work, LibrariesWork):
         own.wheels.extend(step.work.wheels)
@@ -47,5 +47,6 @@ def of(draft: Draft) -> List[Fetch]:
             sizes[_installer_of_packages(step, draft)] += step.cost.package_cache
             sizes[step.shown.component] += step.cost.download - step.cost.package_cache
     due = [fetch for name, fetch in fetches.items() if sizes[name] >= _WORTH_A_TASK]
-    # One step alone gains no time. It is fetched ahead only so that apt's downloads can be watched.
-    return [] if len(due) == 1 and not due[0].packages else due
+    if any(fetch.packages for fetch in due) and draft.has_step(Repository.name):
+        return [fetches[Repository.name], *due]
+    return due if len(due) > 1 else []  # one step alone gains no time

@@ -33,7 +33,7 @@ class DueStep(NamedTuple):
     shown: Step
     cost: Cost
     work: Tuple[object, ...]  # a record, which its role gets as a variable
-    packages: Sequence[str] = ()  # all that it installs, as name=version
+    packages: Sequence[Change] = ()  # all that it installs
 
 
 class Lacking(Exception):
@@ -77,7 +77,7 @@ class Draft:
         self.removals: List[str] = []
         self.package_sources: List[str] = []
         self.helpers: List[str] = []  # packages that the package manager itself needs first
-        self._of_next_step: List[str] = []
+        self._of_next_step: List[Change] = []
 
     def add_step(
         self, component: str, source: str, names: Sequence[str], reason: str, cost: Cost, work: Tuple[object, ...]
@@ -138,7 +138,7 @@ class Draft:
         """Make a simulated transaction part of the plan, and return its cost."""
         self.specs += specs
         self.changes.update(added.install)
-        self._of_next_step += [f"{name}={change.version}" for name, change in added.install.items()]
+        self._of_next_step += added.install.values()
         self.removals += added.remove
         if specs:
             self.package_sources.append(source)

@@ -1,23 +1,30 @@
-"""Downloading packages with apt while dpkg is at work, and then giving them to the install."""
+"""Downloading packages with apt while earlier steps are at work, and then giving them to the install."""
 
 import glob
 import os
 import shlex
 import shutil
-from typing import Dict, Sequence
+from typing import Sequence
 
-from ...system import process
+from ...model.plan import DebFile
+from ...system import files, process
 
 _DOWNLOADER = "_apt"  # the account to which apt leaves the network, if that may write the files
 
 
-def download(specs: Sequence[str], directory: str, environment: Dict[str, str]) -> bool:
-    """Fetch packages into a directory, and say whether all have come. apt checks them, and takes no lock for it."""
+def download(debs: Sequence[DebFile], directory: str, settings: str) -> bool:
+    """Fetch packages into a directory, and say whether all have come with their checksums.
+
+    apt's helper goes by the host's settings and logins, and then by `settings`. It needs no lock and no package lists,
+    so it can start before NVIDIA's source is added.
+    """
     os.makedirs(directory, exist_ok=True)
+    files.write(directory + ".conf", settings, 0o600)  # they may hold the proxy's password
+    command = ["/usr/lib/apt/apt-helper", "-qq", "-c", directory + ".conf", "download-file"]
+    for deb in debs:
+        command += [deb.url, os.path.join(directory, deb.name), "SHA256:" + deb.sha256]
     shutil.chown(directory, _DOWNLOADER)
-    # The cache that has dpkg's state stays in memory, as an install may be changing that state.
-    command = ["apt-get", "-qq", "-o", "Dir::Cache::pkgcache=", "download", *specs]
-    status = process.run(command, None, process.environment(**environment), cwd=directory).status
+    status = process.run(command, None).status
     shutil.chown(directory, "root")
     return status == 0
 

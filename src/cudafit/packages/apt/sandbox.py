@@ -5,11 +5,13 @@ import os
 import re
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import Dict, Iterator, List, Sequence, Tuple
 
 from ...model import architectures
 from ...model.findings import Fault, Unreachable
 from ...model.offers import Change, Transaction
+from ...model.plan import DebFile
 from ...model.request import Request
 from ...model.words import Cause
 from ...system import download, failures, files, network, paths, process
@@ -25,6 +27,11 @@ _OF_INTEREST = re.compile(
 _SIGNATURE = re.compile(r"NO_PUBKEY|BADSIG|EXPKEYSIG|GPG error|not signed|signature", re.I)
 _PASSING = re.compile(
     failures.MIRROR_IN_FLUX + r"| (429|5\d\d) |timed out|Connection failed|Error reading|Undetermined"
+)
+_TO_DOWNLOAD = re.compile(
+    r"^'(?P<url>(?:http|mirror)\S+)' (?P<file>(?P<package>[^_\s/]+)_[^_\s/]+_(?P<architecture>\w+)\.deb)"
+    r" \d+ SHA256:(?P<sha256>\w+)",
+    re.M,
 )
 _SOURCES = """
 Dir::State::lists "{0}/lists";
@@ -99,13 +106,16 @@ class Sandbox:
             if path != paths.PINS:
                 files.write(f"{directory}/preferences/{os.path.basename(path)}", files.read(path))
 
-    def _run(self, lists: Dict[str, str], program: str, *arguments: str) -> process.Finished:
+    def _put_in_force(self, lists: Dict[str, str]) -> None:
         if lists != self.lists:  # apt rebuilds its cache whenever one of them is new
             for path in glob.glob(self.directory + "/sources/*"):
                 os.unlink(path)
             for name, text in lists.items():
                 files.write(f"{self.directory}/sources/{name}", text)
             self.lists = dict(lists)
+
+    def _run(self, lists: Dict[str, str], program: str, *arguments: str) -> process.Finished:
+        self._put_in_force(lists)
         return process.run([program, "-c", self.directory + "/apt.conf", *arguments], timeout=900)
 
     def reuse_host_lists(self) -> None:
@@ -119,14 +129,10 @@ class Sandbox:
         listed = re.findall(r"^'(http\S+)'", self._run(lists, "apt-get", "update", "--print-uris").out, re.M)
         return sorted({re.sub(r"\.(xz|bz2|lzma|gz|lz4|zst)$", "", url) for url in listed})
 
-    def _downloads(self, lists: Dict[str, str], specs: Sequence[str]) -> Dict[str, Tuple[str, str]]:
-        """The address and SHA-256 of each package's file."""
+    def _downloads(self, lists: Dict[str, str], specs: Sequence[str]) -> Dict[str, DebFile]:
+        """Return the file of each package that would be downloaded."""
         options = ["--print-uris", "--yes", "--allow-downgrades", "-oDebug::NoLocking=1", "-oAcquire::ForceHash=sha256"]
-        listed = self._run(lists, "apt-get", "install", *options, *specs).out
-        return {
-            name: (url, sha256)
-            for url, name, sha256 in re.findall(r"^'(\S+)' ([^_]+)_\S+ \d+ SHA256:(\w+)", listed, re.M)
-        }
+        return files_to_download(self._run(lists, "apt-get", "install", *options, *specs).out)
 
     def update(self, lists: Dict[str, str], fix: str) -> None:
         for attempt in range(1, download.ATTEMPTS + 1):
@@ -165,7 +171,10 @@ class Sandbox:
 
     def simulate(self, lists: Dict[str, str], specs: Sequence[str], pins: str) -> Transaction:
         files.write(f"{self.directory}/preferences/{os.path.basename(paths.PINS)}", pins)
-        result = self._run(lists, "apt-get", "--simulate", "install", *specs)
+        self._put_in_force(lists)
+        with ThreadPoolExecutor(1) as beside:  # each takes apt a second or more
+            listing = beside.submit(self._downloads, lists, specs)
+            result = self._run(lists, "apt-get", "--simulate", "install", *specs)
         if result.status != 0:
             raise Fault(
                 Cause.APT_DEPENDENCY_CONFLICT,
@@ -175,14 +184,28 @@ class Sandbox:
         chosen = dict(re.findall(r"^Inst (\S+) (?:\[\S*\] )?\((\S+)", result.out, re.M))
         shown = self._run(lists, "apt-cache", "show", *(f"{name}={version}" for name, version in chosen.items())).out
         sizes = {fields["Package"]: fields for fields in apt_database.paragraphs(shown) if "Size" in fields}
-        downloads = self._downloads(lists, specs) if self.mirror else {}
+        downloads = listing.result()
 
         def change(name: str) -> Change:
             fields = sizes.get(name.partition(":")[0], {})
             cost = int(fields.get("Size", 0)), int(fields.get("Installed-Size", 0)) * 1024
-            return Change(chosen[name], *cost, *downloads.get(name.partition(":")[0], ("", "")))
+            return Change(chosen[name], *cost, *downloads.get(name, DebFile("", "", "")))
 
         return Transaction({name: change(name) for name in chosen}, removals(result.out))
+
+
+def files_to_download(printed: str) -> Dict[str, DebFile]:
+    """Read `apt-get --print-uris` into the file of each package, which is named as in a simulation.
+
+    Left out are files that are on the host, and addresses with a login, as a plan ends up in logs.
+    """
+    debs = {}
+    for line in _TO_DOWNLOAD.finditer(printed):
+        is_native = line["architecture"] in (architectures.debian(), "all")
+        name = line["package"] if is_native else f"{line['package']}:{line['architecture']}"
+        if not re.search("://[^/]*@", line["url"]):
+            debs[name] = DebFile(line["url"], line["sha256"], line["file"])
+    return debs
 
 
 def removals(simulation: str) -> List[str]:
