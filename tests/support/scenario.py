@@ -54,9 +54,10 @@ def current():
 
 if __name__ == "__main__":
     if sys.argv[1] == "try":
+        trial = Host(f"trial-{os.getpid()}")
         try:
-            Host("trial").create()
+            trial.create()
         finally:
-            Host("trial").destroy()
+            trial.destroy()
     else:
         getattr(current(), sys.argv[1])()
