@@ -36,7 +36,7 @@ def _add(step: DueStep, draft: Draft, fetches: Dict[str, Fetch]) -> None:
 
 
 def of(draft: Draft) -> List[Fetch]:
-    """List them in the order of the steps. An empty one still starts the others, before its own step installs."""
+    """List the fetches of a plan, in the order of its steps."""
     if draft.request.scope == "user":  # nodes that share a prefix take turns instead, so that one of them downloads
         return []
     fetches = {name: Fetch(name, [], [], [], []) for name in components.names()}
@@ -48,5 +48,6 @@ def of(draft: Draft) -> List[Fetch]:
             sizes[step.shown.component] += step.cost.download - step.cost.package_cache
     due = [fetch for name, fetch in fetches.items() if sizes[name] >= _WORTH_A_TASK]
     if any(fetch.packages for fetch in due) and draft.has_step(Repository.name):
+        # The repository's own fetch is empty. It starts the others, so packages arrive while the sources are set up.
         return [fetches[Repository.name], *due]
     return due if len(due) > 1 else []  # one step alone gains no time

@@ -107,5 +107,6 @@ class Apt(PackageManager):
             settings += mirrored.sources_settings
         settings += sandbox.network_settings(proxy, paths.AUTHORITIES if request.ca_file else "")
         files.write(paths.APT_LAST_SETTINGS, settings, 0o600)
-        # apt reads APT_CONFIG, then apt.conf.d, and then its main file. Only there do ours overrule the host's.
+        # apt reads APT_CONFIG, then apt.conf.d, and then its main file, and the last value wins. So our settings take
+        # the place of the main file, and begin by including the host's.
         files.write(paths.APT_SETTINGS, f'Dir::Etc::main "{paths.APT_LAST_SETTINGS}";\n', 0o600)

@@ -106,7 +106,8 @@ class Sandbox:
             if path != paths.PINS:
                 files.write(f"{directory}/preferences/{os.path.basename(path)}", files.read(path))
 
-    def _put_in_force(self, lists: Dict[str, str]) -> None:
+    def _write_sources(self, lists: Dict[str, str]) -> None:
+        """Make these lists the sandbox's only sources."""
         if lists != self.lists:  # apt rebuilds its cache whenever one of them is new
             for path in glob.glob(self.directory + "/sources/*"):
                 os.unlink(path)
@@ -115,7 +116,7 @@ class Sandbox:
             self.lists = dict(lists)
 
     def _run(self, lists: Dict[str, str], program: str, *arguments: str) -> process.Finished:
-        self._put_in_force(lists)
+        self._write_sources(lists)
         return process.run([program, "-c", self.directory + "/apt.conf", *arguments], timeout=900)
 
     def reuse_host_lists(self) -> None:
@@ -171,8 +172,8 @@ class Sandbox:
 
     def simulate(self, lists: Dict[str, str], specs: Sequence[str], pins: str) -> Transaction:
         files.write(f"{self.directory}/preferences/{os.path.basename(paths.PINS)}", pins)
-        self._put_in_force(lists)
-        with ThreadPoolExecutor(1) as beside:  # each takes apt a second or more
+        self._write_sources(lists)  # now, or one thread could delete them while the other's apt reads them
+        with ThreadPoolExecutor(1) as beside:  # the addresses and the simulation each take apt a second or more
             listing = beside.submit(self._downloads, lists, specs)
             result = self._run(lists, "apt-get", "--simulate", "install", *specs)
         if result.status != 0:
@@ -189,15 +190,17 @@ class Sandbox:
         def change(name: str) -> Change:
             fields = sizes.get(name.partition(":")[0], {})
             cost = int(fields.get("Size", 0)), int(fields.get("Installed-Size", 0)) * 1024
-            return Change(chosen[name], *cost, *downloads.get(name, DebFile("", "", "")))
+            deb = downloads.get(name, DebFile("", "", ""))
+            return Change(chosen[name], *cost, url=deb.url, sha256=deb.sha256, file=deb.name)
 
         return Transaction({name: change(name) for name in chosen}, removals(result.out))
 
 
 def files_to_download(printed: str) -> Dict[str, DebFile]:
-    """Read `apt-get --print-uris` into the file of each package, which is named as in a simulation.
+    """Read the output of `apt-get --print-uris`, and return each package's file by the package's name.
 
-    Left out are files that are on the host, and addresses with a login, as a plan ends up in logs.
+    The names are those of `apt-get --simulate`: `libx`, or `libx:i386` for a foreign architecture. Files that are on
+    the host are left out. So are addresses with a login, because a plan ends up in logs.
     """
     debs = {}
     for line in _TO_DOWNLOAD.finditer(printed):
