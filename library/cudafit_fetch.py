@@ -5,7 +5,8 @@ short_description: Download ahead for the steps of a run, and wait for those of 
 description:
   - Starts a process that makes the downloads of a plan in their order, unless that is running, and returns when
     those of O(component) have ended. The process ends with the run, also with one that is killed.
-  - A download that fails is left to its step. It counts as a change only where the step has wheels, which it unpacks.
+  - It also unpacks NVIDIA's wheels and builds new environments, which count as changes. Whatever fails is left to
+    its step.
 author: The cudafit authors (!UNKNOWN)
 attributes:
   check_mode:
@@ -75,7 +76,8 @@ def main() -> None:
     if not module.check_mode:
         fetching.start(order)
         fetching.wait_for(given["component"], order)
-    module.exit_json(changed=any(one.wheels for one in fetches if one.component == given["component"]))
+    awaited = [one for one in fetches if one.component == given["component"]]
+    module.exit_json(changed=any(one.wheels or one.environments for one in awaited))
 
 
 if __name__ == "__main__":

@@ -163,7 +163,7 @@ SCENARIOS = {
         [
             InDownload("the download of the driver", r"libnvidia-compute-570_"),
             InDownload("the download of cuDNN, ahead of its step", r"libcudnn9-cuda-12_"),
-            InBuild("uv, filling its cache", "/opt/cudafit/cache/root/.tmp*/tensorflow/include/*/header.h"),
+            InBuild("uv, linking files ahead of its step", SITE.format(0) + "/include/*/header.h"),
         ],
         served=padded.build,
         addresses=padded.variables,

@@ -16,7 +16,10 @@ from tests.support.hosts import CHECKOUT, ansible_environment, children
 
 BUILDING = InScript("DKMS", "nvidia-dkms-570-open-postinst")
 ADDING_THE_SOURCE = InScript("dpkg", "cuda-keyring-preinst")
-DOWNLOADERS = "pgrep -f '[a]pt-helper .* download-file|[u]v-.* --target'"
+DOWNLOADERS = "pgrep -f '[a]pt-helper .* download-file|[u]v-.* pip install'"
+ENVIRONMENT = "/opt/cudafit/envs/tensorflow-2.18.0"
+CACHED = "/opt/cudafit/cache/root/archive-*/*/tensorflow/__init__.py"
+UNSYNCED = "/opt/cudafit/cache/root/.cudafit-unsynced"
 
 
 @pytest.fixture
@@ -46,12 +49,27 @@ def building_the_driver(host, server):
     return standing_at(BUILDING, host, server, padded.variables(server.url))
 
 
+def await_fetch(component, host, run):
+    wait_for(lambda: host.attempt(f"ls /var/lib/cudafit/downloads/{component}-*.outcome").returncode == 0, run)
+
+
+def await_filled_cache(host, run):
+    wait_for(lambda: host.attempt(f"ls {CACHED} && test ! -e {UNSYNCED}").returncode == 0, run)
+
+
+def start_dkms(host, *options):
+    """A script of that name runs until its unit is stopped. It starts first, as the small downloads take no time."""
+    host.write("/usr/local/sbin/dkms", "#!/bin/bash\nwhile sleep 1; do :; done\n", "755")
+    host.run(f"systemd-run --quiet --unit=dkms-build {' '.join(options)} /usr/local/sbin/dkms build")
+
+
 @pytest.mark.sample
-def test_the_rest_arrives_while_the_driver_builds_and_nothing_comes_twice(host, server):
+def test_the_rest_arrives_while_the_driver_installs_and_nothing_comes_twice(host, server):
+    start_dkms(host)  # not a step's, so nothing waits for it
     with building_the_driver(host, server) as run:
-        wait_for(lambda: host.attempt("ls /var/lib/cudafit/downloads/framework-*.outcome").returncode == 0, run)
+        await_fetch("framework", host, run)
         early, server.asked = Counter(server.asked), []
-        assert not host.exists("/opt/cudafit/envs/tensorflow-2.18.0")
+        assert host.exists(ENVIRONMENT + "/cudafit.json")
         BUILDING.release(host, server)
         assert run.wait() == 0
     for name in padded.PADDED:
@@ -63,6 +81,46 @@ def test_the_rest_arrives_while_the_driver_builds_and_nothing_comes_twice(host, 
         host.run("find /var/lib/cudafit /opt/cudafit/cache -name downloads -o -name '.*fetched' -o -name '*unsynced'")
         == ""
     )
+
+
+def test_while_dkms_builds_all_is_downloaded_and_nothing_is_unpacked(host, server):
+    start_dkms(host, "--setenv=CUDAFIT_STEP=1")
+    variables = {**padded.variables(server.url), "cudafit_source": "wheels"}
+    with standing_at(BUILDING, host, server, variables) as run:
+        await_filled_cache(host, run)
+        time.sleep(2)  # in which it would have begun
+        assert "nvidia-cudnn-cu12" in host.run("ls /opt/cudafit/cache/.fetched/*.whl")
+        assert (host.exists(ENVIRONMENT), host.run("find /opt/cudafit -name 'libcudnn.so*'")) == (False, "")
+        server.asked = []
+        host.run("systemctl stop dkms-build")
+        await_fetch("framework", host, run)
+        assert host.exists(ENVIRONMENT + "/cudafit.json")
+        assert host.run("find /opt/cudafit -name 'libcudnn.so*'")
+        BUILDING.release(host, server)
+        assert (run.wait(), host.report()["status"]) == (0, "no-gpu")
+    # The toolkit's wheels are too small to be fetched ahead.
+    assert [path for path in server.asked if path.startswith(("/wheels/nvidia_cudnn", "/wheels/tensorflow"))] == []
+
+
+def test_an_environment_that_exists_is_changed_only_by_its_own_step(host, server):
+    assert host.play({**padded.variables(server.url), "cudafit_driver": "skip"}).returncode == 0
+    host.run(f"rm {ENVIRONMENT}/lib/*/site-packages/tensorflow/__init__.py")
+    before = host.run(f"find {ENVIRONMENT} | sort")
+    with building_the_driver(host, server) as run:
+        await_fetch("framework", host, run)
+        assert host.run(f"find {ENVIRONMENT} | sort") == before
+        BUILDING.release(host, server)
+        assert (run.wait(), host.report()["status"]) == (0, "no-gpu")
+
+
+def test_a_rerun_finishes_a_stack_that_was_built_before_the_driver_failed(host, server):
+    hook = "! grep -q nvidia-dkms || ! until test -e /var/lib/cudafit/downloads/framework-*.outcome; do sleep 1; done"
+    host.write("/etc/apt/apt.conf.d/refuse", f'DPkg::Pre-Install-Pkgs {{"{hook}";}};')
+    assert host.play(padded.variables(server.url)).report["status"] == "broken"
+    assert host.exists(ENVIRONMENT + "/cudafit.json")
+    host.run("rm /etc/apt/apt.conf.d/refuse")
+    assert host.play(padded.variables(server.url)).report["status"] == "no-gpu"
+    assert not host.play(padded.variables(server.url)).changed
 
 
 def test_packages_come_before_their_source_is_added_and_by_the_runs_proxy_and_authority(host, tmp_path):
@@ -79,7 +137,7 @@ def test_packages_come_before_their_source_is_added_and_by_the_runs_proxy_and_au
             "cudafit_ca_file": str(tmp_path / "authority.pem"),
         }
         with standing_at(ADDING_THE_SOURCE, host, server, variables) as run:
-            wait_for(lambda: host.attempt("ls /var/lib/cudafit/downloads/toolkit-*.outcome").returncode == 0, run)
+            await_fetch("toolkit", host, run)
             came = host.run("ls /var/lib/cudafit/downloads/*/*.deb")
             assert [name for name in padded.PADDED if f"/{name}_" not in came] == []
             ADDING_THE_SOURCE.release(host, server)
@@ -117,10 +175,11 @@ def test_a_package_that_is_altered_on_the_way_is_not_installed(host, server):
 
 
 def test_a_cache_that_was_being_filled_at_a_power_cut_is_not_trusted(host, server):
+    start_dkms(host, "--setenv=CUDAFIT_STEP=1")
     with building_the_driver(host, server) as run:
-        wait_for(lambda: host.attempt("ls /var/lib/cudafit/downloads/framework-*.outcome").returncode == 0, run)
-        torn = host.run("ls /opt/cudafit/cache/root/archive-*/*/tensorflow/__init__.py")
+        await_filled_cache(host, run)
+        torn = host.run("ls " + CACHED)
         host.run(f"cp -p {torn} /run/times && : > {torn} && touch -r /run/times {torn}")
-        host.run("touch /opt/cudafit/cache/root/.cudafit-unsynced")
+        host.run(f"touch {UNSYNCED} && systemctl stop dkms-build")
         BUILDING.release(host, server)
         assert (run.wait(), host.report()["status"]) == (0, "no-gpu")

@@ -139,11 +139,14 @@ def _install_pins(tool: Uv, again: List[str]) -> None:
     tool.check(tool.attempt(["--no-deps", "--only-binary", ":all:", *again, "--", *record.requirements]))
 
 
-def _install_requirements(tool: Uv, again: List[str], same_versions: List[str]) -> None:
+def _install_requirements(tool: Uv, again: List[str], same_versions: List[str], may_compile: bool) -> None:
     """Let uv resolve and install a framework's requirements."""
     record = tool.stack.environment
     wanted = [*again, "--", *record.requirements, *record.bounds, *same_versions]
-    tool.check(tools.prefer_wheels(lambda options: tool.attempt([*options, *wanted])))
+    if may_compile:
+        tool.check(tools.prefer_wheels(lambda options: tool.attempt([*options, *wanted])))
+    else:
+        tool.check(tool.attempt(["--only-binary", ":all:", *wanted]))
 
 
 def _ensure_python(stack: Stack, request: Request, cache: str) -> None:
@@ -159,12 +162,9 @@ def _distrust_unsynced(cache: str) -> None:
         _clear(cache)
 
 
-def fill_cache(stack: Stack, request: Request) -> None:
-    """Download an environment's Python and wheels, and leave the environment as it is. Nothing is built."""
-    record = stack.environment
-    if record.lock and record.lock.conda:  # its Python comes only with the environment
-        return
-    tool = uv.of(stack, request)
+def fill_cache(stack: Stack, request: Request) -> bool:
+    """Download an environment's Python and wheels, and say whether all have come. The environment stays as it is."""
+    record, tool = stack.environment, uv.of(stack, request)
     _ensure_python(stack, request, paths.fetched(request.prefix) + "/conda")
     directory_of(record.owner, tool.cache)
 
@@ -180,17 +180,30 @@ def fill_cache(stack: Stack, request: Request) -> None:
     wanted = ["--no-deps", "--", *record.requirements] if record.lock else ["--", *record.requirements, *record.bounds]
     process.as_user(record.owner, begin)
     try:
-        tool.fetch(wanted)
+        return tool.fetch(wanted)
     finally:
         process.as_user(record.owner, end)
 
 
+def build_ahead(stack: Stack, request: Request) -> None:
+    """Build a new environment while earlier steps are at work. It takes wheels alone, as a compiler may yet come."""
+    _ensure_python(stack, request, paths.fetched(request.prefix) + "/conda")
+    _build(stack, request, may_compile=False)
+
+
 def install(stack: Stack, request: Request) -> List[str]:
     """Build or mend the environment. Returns what changed among the packages of one that was there."""
+    conda_cache = paths.cache(request.prefix) + "/.conda"
+    _ensure_python(stack, request, conda_cache)
+    files.remove(conda_cache)
+    return _build(stack, request, may_compile=True)
+
+
+def _build(stack: Stack, request: Request, may_compile: bool) -> List[str]:
+    """Bring an environment, whose Python is there, to its record. Returns what changed among its packages."""
     record, tool = stack.environment, uv.of(stack, request)
     prefix, conda_url = request.prefix, request.conda_url
     owner = record.owner
-    _ensure_python(stack, request, paths.cache(prefix) + "/.conda")
     if record.inherited and os.path.isdir(record.path):
         _inherit(record, prefix)
     directory_of(owner, tool.cache)
@@ -212,8 +225,7 @@ def install(stack: Stack, request: Request) -> List[str]:
     if record.lock:
         _install_pins(tool, again)
     else:
-        _install_requirements(tool, again, same_versions)
-    files.remove(paths.cache(prefix) + "/.conda")
+        _install_requirements(tool, again, same_versions, may_compile)
     process.as_user(owner, lambda: tidy(tool.cache, record))
     process.as_user(owner, lambda: _finish(record))
     after = environments.distributions(record.site)

@@ -1,18 +1,19 @@
 """Fetching a run's downloads in the order of its steps, while earlier steps install and DKMS builds.
 
-Nothing depends on it. What it fails to get, the step downloads itself, and that step says what is wrong.
+Nothing depends on it. What it fails to get or to build, the step does itself, and that step says what is wrong.
 """
 
 import contextlib
 import os
 import signal
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, List, NamedTuple
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import List, NamedTuple
 
 from ..model.findings import Fault
 from ..model.plan import Fetch
 from ..model.request import Request
+from ..model.stack import Stack, WheelFile
 from ..packages.apt import ahead, sandbox
 from ..state import fetcher, lease
 from ..state.lease import RunId
@@ -24,6 +25,8 @@ from . import conda, environment, wheels
 _LOOK_EVERY, _LONGEST_PAUSE = 0.5, 6
 # What an outcome file says.
 _HAS_PACKAGES, _ENDED = "packages", "ended"
+
+Jobs = List["Future[None]"]
 
 
 class Order(NamedTuple):
@@ -61,26 +64,85 @@ def _watch(run: RunId) -> None:
     signal.setitimer(signal.ITIMER_REAL, _LOOK_EVERY, _LOOK_EVERY)
 
 
-def _fetch(fetch: Fetch, order: Order) -> bool:
-    """Download what one step needs, and say whether apt's part of that has come."""
-    request, prefix = order.request, order.request.prefix
-    directory = paths.fetched_packages(fetch.component)
-    settings = sandbox.network_settings(order.proxy, network.bundle() if request.ca_file else "")
-    came = bool(fetch.packages) and ahead.download(fetch.packages, directory, settings)
+def _await_dkms() -> None:
+    """Wait while DKMS builds, which takes every core. The initramfs comes next, and leaves all but one idle."""
+    while activity.is_building_module():
+        time.sleep(_LOOK_EVERY)
+
+
+def _fetch_packages(fetch: Fetch, order: Order) -> str:
+    """Download apt's part of a fetch, and return the outcome."""
+    settings = sandbox.network_settings(order.proxy, network.bundle() if order.request.ca_file else "")
+    if fetch.packages and ahead.download(fetch.packages, paths.fetched_packages(fetch.component), settings):
+        return _HAS_PACKAGES
+    return _ENDED
+
+
+def _fetch_libraries(fetch: Fetch, request: Request, unpackers: ThreadPoolExecutor) -> Jobs:
+    """Download a fetch's wheels and conda packages, and return the jobs that unpack the wheels.
+
+    No stack uses a wheel before its own step has linked to it.
+    """
+    prefix = request.prefix
+    unpacking: Jobs = []
+
+    def unpack(wheel: WheelFile, file: str) -> None:
+        _await_dkms()
+        wheels.unpack(prefix, wheel, file, paths.fetched(prefix))
+
+    def download(wheel: WheelFile) -> None:
+        unpacking.append(unpackers.submit(unpack, wheel, wheels.fetch(prefix, wheel, request.index_url)))
+
     pool = ThreadPoolExecutor(wheels.AT_ONCE)  # with no `with`, which would wait for the downloads when the run is over
-    # A wheel is unpacked too, as no stack uses it before its own step has linked to it.
-    due: List["Future[Any]"] = [
-        pool.submit(wheels.install_one, prefix, wheel, request.index_url, paths.fetched(prefix))
-        for wheel in wheels.missing(prefix, fetch.wheels)
-    ]
-    due += [pool.submit(conda.fetch, prefix, one, request.conda_url) for one in conda.missing(prefix, fetch.conda)]
-    for download in due:
-        download.exception()
+    for wheel in wheels.missing(prefix, fetch.wheels):
+        pool.submit(download, wheel)
+    for package in conda.missing(prefix, fetch.conda):
+        pool.submit(conda.fetch, prefix, package, request.conda_url)
     pool.shutdown()
+    return unpacking
+
+
+def _fetch_environments(fetch: Fetch, request: Request) -> List[Stack]:
+    """Build each new environment, and return those that must wait for DKMS and have only been downloaded.
+
+    One that exists may be in use, so it is changed only by its own step, after all earlier ones have passed.
+    """
+    waiting = []
     for stack in fetch.environments:
+        record = stack.environment
+        if record.lock and record.lock.conda:  # its Python comes only with the environment
+            continue
+        is_new = not os.path.lexists(record.path)
         with contextlib.suppress(Fault, OSError):
-            environment.fill_cache(stack, request)
-    return came
+            if is_new and not activity.is_building_module():
+                environment.build_ahead(stack, request)
+                continue
+            has_come = environment.fill_cache(stack, request)
+            if is_new and has_come:
+                waiting.append(stack)
+    return waiting
+
+
+def _conclude(jobs: Jobs, outcome_file: str, outcome: str) -> None:
+    """Let a step begin, once these jobs have ended."""
+    wait(jobs)
+    files.write(outcome_file, outcome)
+
+
+def _fetch_all(fetches: List[Fetch], order: Order) -> None:
+    """Make the fetches in turn. Wheels are unpacked on the side, so that the line is never idle."""
+    unpackers = ThreadPoolExecutor(wheels.AT_ONCE)
+    unpacking: Jobs = []
+    for fetch in fetches:
+        outcome = _fetch_packages(fetch, order)
+        unpacking = [*unpacking, *_fetch_libraries(fetch, order.request, unpackers)]
+        for stack in _fetch_environments(fetch, order.request):
+            _await_dkms()
+            wait(unpacking)
+            with contextlib.suppress(Fault, OSError):
+                environment.build_ahead(stack, order.request)
+        unpackers.submit(_conclude, unpacking, order.outcome_file(fetch), outcome)
+    unpackers.shutdown()
 
 
 def start(order: Order) -> None:
@@ -90,8 +152,7 @@ def start(order: Order) -> None:
     def work() -> None:
         with network.applied(order.request, order.proxy):
             _watch(order.run)
-            for fetch in due:
-                files.write(order.outcome_file(fetch), _HAS_PACKAGES if _fetch(fetch, order) else _ENDED)
+            _fetch_all(due, order)
 
     if due:
         with contextlib.suppress(OSError):

@@ -33,10 +33,13 @@ class Uv(NamedTuple):
         # Compiled now, since users cannot write bytecode into an environment of root's.
         return self._pip_install(self.stack.python, ["--compile-bytecode", *arguments], **variables)
 
-    def fetch(self, arguments: Sequence[str]) -> None:
-        """Bring wheels into the cache. uv has no command for that, so it links them into a scratch directory there."""
+    def fetch(self, arguments: Sequence[str]) -> bool:
+        """Bring wheels into the cache, and say whether all have come.
+
+        uv has no command for that, so it links them into a scratch directory there.
+        """
         options = ["--target", self.cache + "/.tmp-fetched", "--only-binary", ":all:"]
-        self._pip_install(self.stack.environment.python.path, [*options, *arguments])
+        return self._pip_install(self.stack.environment.python.path, [*options, *arguments]).status == 0
 
     def _pip_install(self, python: str, arguments: Sequence[str], **variables: str) -> process.Finished:
         """The password of a private index is in the owner's .netrc."""

@@ -21,16 +21,15 @@ def missing(prefix: str, wheels: Sequence[WheelFile]) -> List[WheelFile]:
     return [wheel for wheel in wheels if not integrity.wheel_is_intact(paths.wheel(prefix, wheel))]
 
 
-def _download(prefix: str, wheel: WheelFile, index_url: str) -> str:
+def fetch(prefix: str, wheel: WheelFile, index_url: str) -> str:
     """Download a wheel unless it is there, and return its path. That is not in /tmp, which is often in memory."""
     path = f"{paths.fetched(prefix)}/{wheel.name}-{wheel.version}.whl"
     download.ensure(pypi.url_of(index_url, wheel.name, wheel.version, wheel.sha256), pypi.SETTING, path, wheel.sha256)
     return path
 
 
-def install_one(prefix: str, wheel: WheelFile, index_url: str, scratch_directory: str) -> None:
-    """Download and unpack a wheel. It appears in its place whole or not at all."""
-    file = _download(prefix, wheel, index_url)
+def unpack(prefix: str, wheel: WheelFile, file: str, scratch_directory: str) -> None:
+    """Unpack a wheel's file, and remove that. The wheel appears in its place whole or not at all."""
     with files.scratch(scratch_directory) as scratch:
         with zipfile.ZipFile(file) as archive:
             archive.extractall(scratch + "/wheel")
@@ -46,5 +45,9 @@ def install(prefix: str, wheels: Sequence[WheelFile], index_url: str) -> None:
     os.makedirs(paths.cache(prefix), exist_ok=True)
     files.sweep(paths.cache(prefix))
     largest_first = sorted(wheels, key=lambda wheel: -wheel.size)
+
+    def install_one(wheel: WheelFile) -> None:
+        unpack(prefix, wheel, fetch(prefix, wheel, index_url), paths.cache(prefix))
+
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        list(pool.map(lambda wheel: install_one(prefix, wheel, index_url, paths.cache(prefix)), largest_first))
+        list(pool.map(install_one, largest_first))

@@ -7,7 +7,7 @@ import os
 import select
 import struct
 import time
-from typing import List
+from typing import Callable, List
 
 from ..model.findings import Fault
 from ..model.words import Cause
@@ -23,15 +23,31 @@ _LOCKS = (
 _FLOCK = struct.Struct("hhqqi4x")  # l_type, l_whence, l_start, l_len and l_pid of fcntl.h
 
 
-def _steps() -> List[int]:
-    """List their processes. A module goes on to its end when its controller is killed. Its daemons do not count."""
-    steps = []
+def _started_by_steps(is_wanted: Callable[[str], bool]) -> List[int]:
+    """List those of root's processes that are steps or descend from one. `is_wanted` gets a directory of /proc."""
+    found = []
     for process in glob.glob("/proc/[0-9]*"):
         with contextlib.suppress(OSError):
-            is_module = os.stat(process).st_uid == 0 and "python" in files.read(process + "/comm")
-            if is_module and _STEP in files.read_bytes(process + "/environ").split(b"\0"):
-                steps.append(int(os.path.basename(process)))
-    return steps
+            is_candidate = os.stat(process).st_uid == 0 and is_wanted(process)
+            if is_candidate and _STEP in files.read_bytes(process + "/environ").split(b"\0"):
+                found.append(int(os.path.basename(process)))
+    return found
+
+
+def _steps() -> List[int]:
+    """List their processes. A module goes on to its end when its controller is killed. Its daemons do not count."""
+    return _started_by_steps(lambda process: "python" in files.read(process + "/comm"))
+
+
+def _is_dkms(process: str) -> bool:
+    """Say whether a process is dkms. That is a script, so its path comes second, after the shell's."""
+    arguments = files.read(process + "/cmdline").split("\0")
+    return len(arguments) > 1 and os.path.basename(arguments[1]) == "dkms"
+
+
+def is_building_module() -> bool:
+    """Say whether a step has DKMS at work."""
+    return bool(_started_by_steps(_is_dkms))
 
 
 def _is_heard(pid: int) -> bool:
