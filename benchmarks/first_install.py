@@ -12,6 +12,7 @@ from tests.support.hosts import STATE, Host
 from tests.support.mirror import REPOSITORY, ROOT, Server
 
 REQUEST = {"cudafit_frameworks": "tensorflow==2.16.1", "cudafit_toolkit": "runtime", "cudafit_verify": "never"}
+PAIRS = 7  # the disk makes single runs differ by a sixth
 
 
 def pair(host: Host, server: Server) -> tuple[float, float]:
@@ -44,7 +45,7 @@ def pair(host: Host, server: Server) -> tuple[float, float]:
 def main() -> None:
     server, host = Server("benchmark").start(), Host("benchmark")
     try:
-        ours, bare = map(statistics.median, zip(*(pair(host, server) for _ in range(3)), strict=True))
+        ours, bare = map(statistics.median, zip(*(pair(host, server) for _ in range(PAIRS)), strict=True))
         print(f"bare {bare:.0f} s, site.yml {ours:.0f} s, ratio {ours / bare:.2f}")
     finally:
         host.destroy()
