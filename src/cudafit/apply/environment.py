@@ -139,11 +139,11 @@ def _install_pins(tool: Uv, again: List[str]) -> None:
     tool.check(tool.attempt(["--no-deps", "--only-binary", ":all:", *again, "--", *record.requirements]))
 
 
-def _install_requirements(tool: Uv, again: List[str], same_versions: List[str], may_compile: bool) -> None:
+def _install_requirements(tool: Uv, again: List[str], same_versions: List[str], may_use_sdists: bool) -> None:
     """Let uv resolve and install a framework's requirements."""
     record = tool.stack.environment
     wanted = [*again, "--", *record.requirements, *record.bounds, *same_versions]
-    if may_compile:
+    if may_use_sdists:
         tool.check(tools.prefer_wheels(lambda options: tool.attempt([*options, *wanted])))
     else:
         tool.check(tool.attempt(["--only-binary", ":all:", *wanted]))
@@ -186,9 +186,12 @@ def fill_cache(stack: Stack, request: Request) -> bool:
 
 
 def build_ahead(stack: Stack, request: Request) -> None:
-    """Build a new environment while earlier steps are at work. It takes wheels alone, as a compiler may yet come."""
+    """Build a new environment while earlier steps are at work.
+
+    It takes wheels alone, because a source package may need a compiler that one of those steps has yet to install.
+    """
     _ensure_python(stack, request, paths.fetched(request.prefix) + "/conda")
-    _build(stack, request, may_compile=False)
+    _build(stack, request, may_use_sdists=False)
 
 
 def install(stack: Stack, request: Request) -> List[str]:
@@ -196,10 +199,10 @@ def install(stack: Stack, request: Request) -> List[str]:
     conda_cache = paths.cache(request.prefix) + "/.conda"
     _ensure_python(stack, request, conda_cache)
     files.remove(conda_cache)
-    return _build(stack, request, may_compile=True)
+    return _build(stack, request, may_use_sdists=True)
 
 
-def _build(stack: Stack, request: Request, may_compile: bool) -> List[str]:
+def _build(stack: Stack, request: Request, may_use_sdists: bool) -> List[str]:
     """Bring an environment, whose Python is there, to its record. Returns what changed among its packages."""
     record, tool = stack.environment, uv.of(stack, request)
     prefix, conda_url = request.prefix, request.conda_url
@@ -225,7 +228,7 @@ def _build(stack: Stack, request: Request, may_compile: bool) -> List[str]:
     if record.lock:
         _install_pins(tool, again)
     else:
-        _install_requirements(tool, again, same_versions, may_compile)
+        _install_requirements(tool, again, same_versions, may_use_sdists)
     process.as_user(owner, lambda: tidy(tool.cache, record))
     process.as_user(owner, lambda: _finish(record))
     after = environments.distributions(record.site)

@@ -81,7 +81,7 @@ def _fetch_packages(fetch: Fetch, order: Order) -> str:
 def _fetch_libraries(fetch: Fetch, request: Request, unpackers: ThreadPoolExecutor) -> Jobs:
     """Download a fetch's wheels and conda packages, and return the jobs that unpack the wheels.
 
-    No stack uses a wheel before its own step has linked to it.
+    Unpacking early disturbs nobody, because no stack uses a wheel before its own step has linked to it.
     """
     prefix = request.prefix
     unpacking: Jobs = []
@@ -124,7 +124,7 @@ def _fetch_environments(fetch: Fetch, request: Request) -> List[Stack]:
 
 
 def _conclude(jobs: Jobs, outcome_file: str, outcome: str) -> None:
-    """Let a step begin, once these jobs have ended."""
+    """Write the outcome file, for which a step waits, once these jobs have ended."""
     wait(jobs)
     files.write(outcome_file, outcome)
 
@@ -135,10 +135,11 @@ def _fetch_all(fetches: List[Fetch], order: Order) -> None:
     unpacking: Jobs = []
     for fetch in fetches:
         outcome = _fetch_packages(fetch, order)
+        # A new list each time, or an earlier step would wait for the wheels of later ones too.
         unpacking = [*unpacking, *_fetch_libraries(fetch, order.request, unpackers)]
         for stack in _fetch_environments(fetch, order.request):
             _await_dkms()
-            wait(unpacking)
+            wait(unpacking)  # or the two together would take the core that the initramfs needs
             with contextlib.suppress(Fault, OSError):
                 environment.build_ahead(stack, order.request)
         unpackers.submit(_conclude, unpacking, order.outcome_file(fetch), outcome)
