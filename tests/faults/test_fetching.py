@@ -145,6 +145,12 @@ def test_packages_come_before_their_source_is_added_and_by_the_runs_proxy_and_au
     assert host.exists("/run/own-hook-ran")
 
 
+def await_end_of_downloads(host):
+    """The driver's script still stands, and a stalled download would wait for minutes."""
+    host.run(f'timeout 40 sh -c "while {DOWNLOADERS}; do sleep 0.5; done"')
+    host.run("timeout 20 flock /var/lib/cudafit/downloads/fetcher.pid true")
+
+
 @pytest.mark.parametrize("stalled", [r"libcudnn9-cuda-12_", r"tensorflow-.*\.whl"])
 def test_a_killed_run_leaves_no_download_running(host, server, stalled):
     server.fault(stalled, "stall")
@@ -152,12 +158,26 @@ def test_a_killed_run_leaves_no_download_running(host, server, stalled):
         wait_for(server.reached.is_set, run)
         time.sleep(8)  # longer than the fetcher waits for a run that it cannot see
         host.run(DOWNLOADERS)
-    # The driver's script still stands, and the stalled download would wait for minutes.
-    host.run(f'timeout 40 sh -c "while {DOWNLOADERS}; do sleep 0.5; done"')
-    host.run("timeout 20 flock /var/lib/cudafit/downloads/fetcher.pid true")
+    await_end_of_downloads(host)
     server.mend()
     BUILDING.release(host, server)
     assert host.play(padded.variables(server.url)).report["status"] == "no-gpu"
+
+
+def test_a_run_killed_while_dkms_builds_leaves_no_download_running(host, server):
+    start_dkms(host, "--setenv=CUDAFIT_STEP=1")
+    server.fault(r"tensorflow-.*\.whl", "stall")
+    with building_the_driver(host, server) as run:
+        wait_for(server.reached.is_set, run)
+        host.run(DOWNLOADERS)
+        assert (host.exists(UNSYNCED), host.exists(ENVIRONMENT)) == (True, False)  # so uv only fills its cache
+    await_end_of_downloads(host)
+    assert not host.exists(ENVIRONMENT)
+    host.run("systemctl stop dkms-build")
+    server.mend()
+    BUILDING.release(host, server)
+    assert host.play(padded.variables(server.url)).report["status"] == "no-gpu"
+    assert not host.exists(UNSYNCED)
 
 
 def test_a_step_that_fails_ends_the_downloads(host, server):
