@@ -26,8 +26,6 @@ _LOOK_EVERY, _LONGEST_PAUSE = 0.5, 6
 # What an outcome file says.
 _HAS_PACKAGES, _ENDED = "packages", "ended"
 
-Jobs = List["Future[None]"]
-
 
 class Order(NamedTuple):
     """What a run has fetched for it, and by which ways."""
@@ -78,13 +76,13 @@ def _fetch_packages(fetch: Fetch, order: Order) -> str:
     return _ENDED
 
 
-def _fetch_libraries(fetch: Fetch, request: Request, unpackers: ThreadPoolExecutor) -> Jobs:
+def _fetch_libraries(fetch: Fetch, request: Request, unpackers: ThreadPoolExecutor) -> List["Future[None]"]:
     """Download a fetch's wheels and conda packages, and return the jobs that unpack the wheels.
 
     Unpacking early disturbs nobody, because no stack uses a wheel before its own step has linked to it.
     """
     prefix = request.prefix
-    unpacking: Jobs = []
+    unpacking: List["Future[None]"] = []
 
     def unpack(wheel: WheelFile, file: str) -> None:
         _await_dkms()
@@ -123,7 +121,7 @@ def _fetch_environments(fetch: Fetch, request: Request) -> List[Stack]:
     return waiting
 
 
-def _conclude(jobs: Jobs, outcome_file: str, outcome: str) -> None:
+def _conclude(jobs: List["Future[None]"], outcome_file: str, outcome: str) -> None:
     """Write the outcome file, for which a step waits, once these jobs have ended."""
     wait(jobs)
     files.write(outcome_file, outcome)
@@ -132,7 +130,7 @@ def _conclude(jobs: Jobs, outcome_file: str, outcome: str) -> None:
 def _fetch_all(fetches: List[Fetch], order: Order) -> None:
     """Make the fetches in turn. Wheels are unpacked on the side, so that the line is never idle."""
     unpackers = ThreadPoolExecutor(wheels.AT_ONCE)
-    unpacking: Jobs = []
+    unpacking: List["Future[None]"] = []
     for fetch in fetches:
         outcome = _fetch_packages(fetch, order)
         # A new list each time, or an earlier step would wait for the wheels of later ones too.
