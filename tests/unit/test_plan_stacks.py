@@ -136,6 +136,12 @@ def test_old_releases_get_a_python_and_bounds_that_fit():
     assert {"numpy<2", "protobuf<3.21"} <= set(stack["environment"]["bounds"])
 
 
+@pytest.mark.parametrize("release", ["2.20.0", "2.21.0", "2.22.0", "2.22.1"])
+def test_tensorflow_gets_no_numpy_that_breaks_its_import(release):
+    (stack,) = plan(host(), "tensorflow==" + release, source="wheels")["verify"]
+    assert "numpy<2.6" in stack["environment"]["bounds"]
+
+
 def test_tensorflow_2_4_takes_cuda_11_0_alone():
     assert libraries(plan(host(), "tensorflow==2.4.1")) == [
         "cudatoolkit==11.0.3",
