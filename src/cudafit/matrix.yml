@@ -196,7 +196,8 @@ tensorflow_rules:
      fails: "on RTX 50 cards, eager operations such as Cast and Mul fail with CUDA_ERROR_INVALID_PTX or INVALID_HANDLE"}
   # Upper bounds that the releases need and do not all declare.
   - {for: "<2.18", bounds: ["numpy<2"]}
-  - {for: ">=2.20,<2.23", bounds: ["numpy<2.6"]}  # they set an attribute on issubdtype, which 2.6 does not allow
+  # On import, TensorFlow sets an attribute on numpy.issubdtype, which NumPy 2.6 does not allow.
+  - {for: ">=2.20,<2.23", bounds: ["numpy<2.6"]}
   - {for: "<2.12", bounds: ["protobuf<3.21"]}
   - {for: "==2.6.*", bounds: ["keras<2.7", "tensorflow-estimator<2.7"]}
 torch_rules:
