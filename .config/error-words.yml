@@ -31,6 +31,7 @@ package-mismatch:
 framework-import-failed:
   - "A module that was compiled using NumPy 1.x cannot be run in"
   - "Descriptors cannot be created directly"
+  - "'builtin_function_or_method' object has no attribute '_tf_api_names'"
 libdevice-missing: ["libdevice not found at ./libdevice.10.bc"]
 ptxas-missing: ["No PTX compilation provider is available"]
 model-shape-mismatch:

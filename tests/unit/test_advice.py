@@ -57,6 +57,8 @@ def fix_of(log, **options):
             "XlaRuntimeError: RESOURCE_EXHAUSTED: Out of memory while trying to allocate",
             "XLA_PYTHON_CLIENT_PREALLOCATE",
         ),
+        (LOGS["framework-import-failed"][0], "install 'numpy<2'"),
+        (LOGS["framework-import-failed"][2], "install 'numpy<2.6'"),
         ("Could not locate zlibwapi.dll. Please make sure it is in your library path!", "on PATH, ahead of any other"),
     ],
 )

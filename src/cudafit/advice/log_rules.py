@@ -450,6 +450,11 @@ RULES: Dict[Cause, List[Rule]] = {
             "Descriptors cannot",
         ),
         Rule(
+            "This TensorFlow does not import beside NumPy 2.6. Go back to an earlier NumPy.",
+            "{pip} install 'numpy<2.6'",
+            "_tf_api_names",
+        ),
+        Rule(
             "A package was built for NumPy 1. Upgrade it, or go back to NumPy 1.",
             "{pip} install 'numpy<2'",
             "numpy|_ARRAY_API",

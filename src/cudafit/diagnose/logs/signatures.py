@@ -418,6 +418,7 @@ _PATTERNS = {
         "numpy.dtype size changed, may indicate binary incompatibility",
         "version <GLIBCXX|CXXABI|GLIBC>_{[\\d.]+} not found",
         "undefined symbol: iJIT_",
+        "builtin_function_or_method object has no attribute _tf_api_names",
     ],
     (Cause.FRAMEWORK_IMPORT_FAILED, LIKELY): ["_ARRAY_API not found", "RuntimeError: Numpy is not available"],
     (Cause.FRAMEWORK_IMPORT_FAILED, VAGUE): [f"ImportError: {_NEAR}.so{{[\\d.]{{0,12}}}}: undefined symbol"],
