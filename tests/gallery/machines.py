@@ -86,7 +86,7 @@ ALL = [
     for release, kind, secure_boot, older_kernel in itertools.product(RELEASES, KINDS, (False, True), (False, True))
     if release in kind.releases
 ] + OTHERS
-# Those that CI runs: one for each rule, and for each package manager.
+# Those that `scripts/test machines` runs: one for each rule, and for each package manager.
 SAMPLE = (
     "ubuntu-22.04-server-secure-boot-older-kernel",
     "ubuntu-24.04-transitional",
