@@ -113,6 +113,7 @@ def as_user(user: str, work: Callable[[], Any]) -> Any:
     child = os.fork()
     if child == 0:
         try:
+            os.close(reader)  # or a long answer would wait for ever, should the caller be killed
             try:
                 _become(user)
                 answer = {"value": work(), "read": disk.notes and disk.notes.watched()}
