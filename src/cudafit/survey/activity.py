@@ -16,6 +16,7 @@ from ..system import files
 
 # roles/cudafit/tasks/guarded.yml sets it for every task that changes a host.
 _STEP = b"CUDAFIT_STEP=1"
+_STDOUT, _STDERR = 1, 2
 _LOCKS = (
     *("/var/lib/dpkg/lock-frontend", "/var/lib/dpkg/lock", "/var/lib/apt/lists/lock", "/var/cache/apt/archives/lock"),
     "/var/lib/rpm/.rpm.lock",
@@ -50,15 +51,32 @@ def is_building_module() -> bool:
     return bool(_started_by_steps(_is_dkms))
 
 
-def _is_heard(pid: int) -> bool:
-    """Say whether anyone still reads a process's output. sshd stops doing so when the controller has gone."""
-    output = os.open(f"/proc/{pid}/fd/1", os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
+def _is_signalled(pid: int, stream: int, events: int) -> bool:
+    """Say whether a process's output stream has one of these events of poll's. An error or a hang-up always counts."""
+    descriptor = os.open(f"/proc/{pid}/fd/{stream}", os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
     try:
         poll = select.poll()
-        poll.register(output, 0)  # errors and hang-ups are always reported
-        return not poll.poll(0)
+        poll.register(descriptor, events)
+        return bool(poll.poll(0))
     finally:
-        os.close(output)
+        os.close(descriptor)
+
+
+def _is_heard(pid: int) -> bool:
+    """Say whether anyone still reads a process's output. sshd stops doing so when the controller has gone."""
+    return not _is_signalled(pid, _STDOUT, 0)
+
+
+def _is_stranded(pid: int) -> bool:
+    """Say whether a step is stuck on an error that nobody reads, and so does no work and will not end.
+
+    A controller that is killed while it sends a module leaves Python with half of it. The syntax error quotes a line
+    that is longer than a pipe holds, and sshd keeps that pipe open, unread, for as long as the shared connection lasts.
+    """
+    with contextlib.suppress(OSError):  # it has just ended, or its streams cannot be opened
+        has_room_for_errors = _is_signalled(pid, _STDERR, select.POLLOUT)
+        return not has_room_for_errors and not _is_heard(pid)
+    return False
 
 
 def has_awaited_step() -> bool:
@@ -84,7 +102,7 @@ def _package_lock() -> str:
 def await_quiet(timeout: int) -> None:
     """Wait until nothing else changes the host, since a survey would take a half-made change for damage."""
     held = lease.holder()
-    if held and _steps():
+    if held and any(not _is_stranded(pid) for pid in _steps()):
         raise lease.Working(held)
     deadline = time.time() + timeout
     holder = _package_lock()
