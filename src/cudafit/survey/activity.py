@@ -51,8 +51,8 @@ def is_building_module() -> bool:
     return bool(_started_by_steps(_is_dkms))
 
 
-def _is_signalled(pid: int, stream: int, events: int) -> bool:
-    """Say whether a process's output stream has one of these events of poll's. An error or a hang-up always counts."""
+def _has_poll_event(pid: int, stream: int, events: int) -> bool:
+    """Say whether a process's output stream has one of these events now. An error or a hang-up always counts."""
     descriptor = os.open(f"/proc/{pid}/fd/{stream}", os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
     try:
         poll = select.poll()
@@ -64,7 +64,7 @@ def _is_signalled(pid: int, stream: int, events: int) -> bool:
 
 def _is_heard(pid: int) -> bool:
     """Say whether anyone still reads a process's output. sshd stops doing so when the controller has gone."""
-    return not _is_signalled(pid, _STDOUT, 0)
+    return not _has_poll_event(pid, _STDOUT, 0)
 
 
 def _is_stranded(pid: int) -> bool:
@@ -74,7 +74,7 @@ def _is_stranded(pid: int) -> bool:
     that is longer than a pipe holds, and sshd keeps that pipe open, unread, for as long as the shared connection lasts.
     """
     with contextlib.suppress(OSError):  # it has just ended, or its streams cannot be opened
-        has_room_for_errors = _is_signalled(pid, _STDERR, select.POLLOUT)
+        has_room_for_errors = _has_poll_event(pid, _STDERR, select.POLLOUT)
         return not has_room_for_errors and not _is_heard(pid)
     return False
 
