@@ -9,6 +9,8 @@ import subprocess
 import sys
 from typing import List, NoReturn
 
+import ansible_choice
+
 CHECKOUT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 sys.path.insert(0, CHECKOUT + "/src")
 
@@ -20,17 +22,7 @@ from cudafit.system import files, tools
 
 INDEX_URL = (os.environ.get("PIP_INDEX_URL") or Request().index_url).rstrip("/")
 CONDA_URL = os.environ.get("CONDA_FORGE_URL", Request().conda_url).rstrip("/")
-# The Pythons on which each ansible-core runs. 2.19 is the last that manages hosts with Python 3.8, and 2.16 with 3.6.
-CORES = {"2.19": ("3.12", "3.11", "3.13"), "2.16": ("3.12", "3.11"), "2.22": ("3.13", "3.14")}
-# RHEL 8 may have a later python3, but its dnf runs on 3.6.
-_SYSTEM_PYTHONS = [os.path.realpath(path) for path in ("/usr/bin/python3", "/usr/libexec/platform-python")]
-_IS_OLD = any(re.search(r"python3\.[67]m?$", path) for path in _SYSTEM_PYTHONS)
-_USUAL = "2.16" if _IS_OLD else "2.19"
-CORE = os.environ.get("CUDAFIT_ANSIBLE") or _USUAL
-if CORE not in CORES:
-    sys.exit(f"CUDAFIT_ANSIBLE is {CORE!r}. It must be {' or '.join(CORES)}.")
-PYTHONS = CORES[CORE]
-VENV = CHECKOUT + ("/.venv" if CORE == _USUAL else f"/.venv-{CORE}")
+CORE, PYTHONS, VENV = ansible_choice.choose(CHECKOUT, os.environ.get("CUDAFIT_ANSIBLE"), ansible_choice.SYSTEM_PYTHONS)
 
 _ANSIBLES_OPTIONS = """
 options:
@@ -57,20 +49,20 @@ def _python() -> str:
         # A pyenv shim is on PATH even where its version is not selected.
         if subprocess.call([path, "-c", ""], stderr=subprocess.DEVNULL) == 0 and not path.startswith(VENV):
             return path
-    print(f"Ansible needs a later Python. Fetching {PYTHONS[0]} from conda-forge into {CACHE}.", file=sys.stderr)
+    print(f"Fetching Python {PYTHONS[0]} for Ansible from conda-forge into {CACHE}.", file=sys.stderr)
     return conda_python(PYTHONS[0])
 
 
 def _install(target: str) -> None:
     core = f"ansible-core=={CORE}.*"
-    python, fresh = VENV + "/bin/python", not os.path.exists(VENV + "/bin/python")
+    python = VENV + "/bin/python"
     if platform.system() != "Linux" or platform.machine() not in tools.UV_SHA256:
-        # The pinned uv is for Linux. Other controllers bring their own Python 3.11 and pip.
+        # The pinned uv is for Linux. Other controllers bring their own Python and pip.
         subprocess.check_call([_python(), "-m", "venv", VENV])
         subprocess.check_call([python, "-m", "pip", "install", "--quiet", "--editable", target, core])
         return
     uv = tools.uv(CACHE, INDEX_URL)
-    if fresh:
+    if not os.path.exists(python) or ansible_choice.installed_core(VENV) != CORE:
         files.remove(VENV)
         tools.run_uv(uv, ["venv", "--no-project", "--python", _python(), VENV], INDEX_URL, CACHE + "/uv")
     arguments = [

@@ -35,7 +35,7 @@ def test_one_command_provisions_the_machine(host):
     assert found["stacks"][0]["python_version"].startswith("3.14.")  # from conda-forge
     assert found["stacks"][0]["libraries"]["cudnn"]["version"] == "9.10.2"
     assert host.run(f"stat -c %U $(dirname {PYTHON})") == "admin"
-    assert "core 2.19." in host.run(THERE + ".venv/bin/ansible --version", user="admin")
+    assert "core 2.22." in host.run(THERE + ".venv/bin/ansible --version", user="admin")
     with disguises.stand_in_driver(host):
         assert tensorflow.ask(host, PYTHON, login=False)["gpus"] == 1
 

@@ -9,8 +9,8 @@ from tests.support import light, snapshot
 from tests.support.hosts import CHECKOUT, Host
 
 
-@pytest.mark.parametrize("core", ["2.16", "2.22"])
-def test_every_playbook_on_the_oldest_and_the_newest_ansible_with_no_warning(host, play, core):
+@pytest.mark.parametrize("core", ["2.16", "2.19"])
+def test_every_playbook_on_the_ansibles_for_old_hosts_with_no_warning(host, play, core):
     settings = {**os.environ, "CUDAFIT_ANSIBLE": core}
     command = [CHECKOUT / "scripts/provision", "--version"]
     assert f"core {core}." in subprocess.check_output(command, env=settings, stdin=subprocess.DEVNULL, text=True)

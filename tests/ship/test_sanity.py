@@ -39,7 +39,7 @@ def test_ansible_test_sanity(dist, tmp_path):
     # Its environments get pip from a script on Ansible's CI server, or from this place. Python's own pip does as well.
     home = STATE / "sanity"
     (home / ".ansible/test/cache").mkdir(parents=True, exist_ok=True)
-    (home / ".ansible/test/cache/get_pip_24_2.py").write_text(GET_PIP)
+    (home / ".ansible/test/cache/get_pip_25_2.py").write_text(GET_PIP)
     (home / ".pip").mkdir(exist_ok=True)
     (home / ".pip/pip.conf").write_text(f"[global]\ncert = {network.bundle()}\n")
     settings["HOME"] = str(home)
@@ -47,12 +47,12 @@ def test_ansible_test_sanity(dist, tmp_path):
     command = [Path(sys.executable).with_name("ansible-test"), "sanity", "--color", "no", "--python", python]
 
     def sanity(ignored, *options):
-        (top / "tests/sanity/ignore-2.19.txt").write_text("".join(ignored))
+        (top / "tests/sanity/ignore-2.22.txt").write_text("".join(ignored))
         streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         return subprocess.run([*command, *options], cwd=top, env=settings, text=True, **streams)
 
     # An exception may name a whole directory, and ansible-test objects to each file there that has no need of it.
     said = sanity(exceptions, "--test", "import", "--test", "pylint").stdout
-    needless = {int(number) for number in re.findall(r"ignore-2.19.txt:(\d+):.* is unnecessary", said)}
+    needless = {int(number) for number in re.findall(r"ignore-2.22.txt:(\d+):.* is unnecessary", said)}
     done = sanity(line for number, line in enumerate(exceptions, 1) if number not in needless)
     assert done.returncode == 0, done.stdout

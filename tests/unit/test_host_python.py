@@ -24,7 +24,7 @@ def test_host_code_surveys_and_plans_on_python_3_6_with_the_standard_library_alo
     script = "".join(f"import {name}\n" for name in names if ".controller." not in name)
     script += "".join(
         f"compile(open({str(path)!r}).read(), 'file', 'exec')\n"
-        for path in [*MODULES, CHECKOUT / "scripts/bootstrap.py"]
+        for path in [*MODULES, CHECKOUT / "scripts/bootstrap.py", CHECKOUT / "scripts/ansible_choice.py"]
     )
     script += """
 import json, sys

@@ -12,6 +12,7 @@ from ..model.findings import Fault
 from ..model.words import Cause
 from . import download, files, network, process, pypi
 
+# A mirror that an earlier release filled has this uv alone, so its hosts could not fetch a later one.
 UV_VERSION = "0.13.15"
 UV_SHA256 = {
     "x86_64": "58264a947daa2a6da71cd7d63542c0cb3369e70aec905fa13d936d7c67c93b28",
