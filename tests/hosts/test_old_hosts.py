@@ -1,4 +1,4 @@
-"""Hosts that pose as CentOS 7 and Ubuntu 18.04, with a real Python 3.6, from a real ansible-core 2.16."""
+"""Hosts that pose as CentOS 7 and Ubuntu 18.04 and 20.04, with their real Python and the last Ansible for it."""
 
 import os
 import subprocess
@@ -9,7 +9,8 @@ import pytest
 from cudafit.controller.mirror.resolve import Resolver, Target
 from cudafit.model import versions
 from cudafit.model.request import Request
-from cudafit.system import pypi
+from cudafit.portable.launch import CACHE
+from cudafit.system import pypi, tools
 from tests.support import disguises, planning, snapshot, tensorflow
 from tests.support.hosts import CHECKOUT
 
@@ -17,28 +18,37 @@ REQUEST = {"cudafit_frameworks": "tensorflow==2.3.4", "ansible_python_interprete
 PYTHON = "/opt/cudafit/envs/tensorflow-2.3.4/bin/python"
 
 
-@pytest.fixture(scope="module")
-def old_ansible():
-    """As a user gets it."""
+def ansible_playbook(core):
+    """Set up that ansible-core as a user does, and return its program."""
     said = subprocess.run(
         [CHECKOUT / "scripts/provision", "--version"],
-        env={**os.environ, "CUDAFIT_ANSIBLE": "2.16"},
+        env={**os.environ, "CUDAFIT_ANSIBLE": core},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
     )
-    assert "[core 2.16." in said.stdout, said.stderr
-    return CHECKOUT / ".venv-2.16/bin/ansible-playbook"
+    assert f"[core {core}." in said.stdout, said.stderr
+    return CHECKOUT / f".venv-{core}/bin/ansible-playbook"
+
+
+def add_python(host, interpreter, version):
+    """Copy the conda environment of an interpreter into the host, and return the interpreter there."""
+    tree = subprocess.run(["tar", "-c", "."], cwd=Path(interpreter).parents[1], capture_output=True, check=True)
+    top = f"/opt/python{version}"
+    host.run(f"mkdir {top} && tar -x -C {top}", stdin=tree.stdout)
+    host.attempt(f"{top}/bin/python{version} -m compileall -q {top}/lib")  # which its runs would do
+    return f"{top}/bin/python{version}"
+
+
+@pytest.fixture(scope="module")
+def old_ansible():
+    return ansible_playbook("2.16")
 
 
 @pytest.fixture(scope="module")
 def host(new_host):
     host = new_host("old", "bookworm", "ubuntu:18.04")
-    tree = subprocess.run(
-        ["tar", "-c", "."], cwd=Path(os.environ["OLDEST_PYTHON"]).parents[1], capture_output=True, check=True
-    )
-    host.run("mkdir /opt/python3.6 && tar -x -C /opt/python3.6", stdin=tree.stdout)
-    host.attempt("/opt/python3.6/bin/python3.6 -m compileall -q /opt/python3.6/lib")  # which its runs would do
+    add_python(host, os.environ["OLDEST_PYTHON"], "3.6")
     host.install("rpm")
     host.run("rpm --initdb")
     host.before = snapshot.take(host)
@@ -97,4 +107,20 @@ def test_centos_7_keeps_its_driver_and_gets_a_stack(host):
         assert tensorflow.ask(host, PYTHON, login=False)["gpus"] == 1
     assert not host.play({**REQUEST, "cudafit_verify": "never"}).changed
     assert host.uninstall(variables=REQUEST).report["status"] == "absent"
+    assert snapshot.differences(host, before) == []
+
+
+def test_ubuntu_20_04_is_refused_by_the_newest_ansible_and_served_by_the_one_that_it_names(new_host):
+    host = new_host("focal", "bookworm", "ubuntu:20.04")
+    python = tools.conda_python(f"{CACHE}/python-3.8", "3.8", Request().conda_url, CACHE, CACHE + "/conda")
+    variables = {**REQUEST, "cudafit_source": "conda", "ansible_python_interpreter": add_python(host, python, "3.8")}
+    before = snapshot.take(host)
+    run = host.play(variables)
+    assert (run.causes, "CUDAFIT_ANSIBLE=2.19" in run.stdout) == (["survey-failed"], True)
+    assert snapshot.differences(host, before) == []
+
+    host.ansible = ansible_playbook("2.19")
+    run = host.play(variables)
+    assert (run.returncode, run.report["status"]) == (0, "no-gpu")
+    assert host.uninstall(variables=variables).report["status"] == "absent"
     assert snapshot.differences(host, before) == []

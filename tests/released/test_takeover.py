@@ -1,6 +1,7 @@
 """A host that a release installed is taken over by today's code. The release comes from git's history."""
 
 import io
+import shutil
 import subprocess
 import tarfile
 
@@ -47,3 +48,23 @@ def test_its_environments_stay_and_an_uninstall_then_leaves_nothing(host, server
     gone = host.uninstall()
     assert (gone.returncode, gone.report["status"], gone.causes) == (0, "absent", [])
     interrupt.compare(interrupt.state(host), before)
+
+
+def test_its_checkout_keeps_its_ansible_through_an_update_until_the_venv_is_removed(release):
+    def ansible_version():
+        return subprocess.check_output(
+            [release / "scripts/provision", "--version"], stdin=subprocess.DEVNULL, text=True
+        )
+
+    assert "[core 2.19." in ansible_version()
+    tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=CHECKOUT)
+    tree = subprocess.check_output(["tar", "-c", "--null", "--files-from=-"], cwd=CHECKOUT, input=tracked)
+    for old in release.iterdir():
+        if old.is_dir() and old.name != ".venv":
+            shutil.rmtree(old)
+    subprocess.run(["tar", "-x"], cwd=release, input=tree, check=True)
+
+    assert "[core 2.19." in ansible_version()
+    assert "0.2." in subprocess.check_output([release / "scripts/cudafit", "--version"], text=True)
+    shutil.rmtree(release / ".venv")
+    assert "[core 2.22." in ansible_version()

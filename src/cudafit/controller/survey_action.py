@@ -44,7 +44,10 @@ def _fault_of(message: str) -> Fault:
         )
         return Fault(Cause.NO_SUDO, f"cudafit cannot become root: {words}", fix)
     if _OLD_PYTHON.search(message):
-        fix = "Take 2.19 for Python 3.8, and 2.16 for 3.6, as in `CUDAFIT_ANSIBLE=2.16 scripts/provision`."
+        fix = (
+            "Take ansible-core 2.19 for Python 3.8, and 2.16 for 3.6 or 3.7. "
+            "For scripts/provision, set CUDAFIT_ANSIBLE=2.19 or CUDAFIT_ANSIBLE=2.16."
+        )
         return Fault(Cause.SURVEY_FAILED, "The host's Python is too old for this ansible-core.", fix)
     surroundings = failures.of_surroundings(f"The survey did not run: {words}", message)
     if surroundings:
