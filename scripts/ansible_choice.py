@@ -36,6 +36,17 @@ def newest_core_for(system_pythons: List[str]) -> str:
     return NEWEST
 
 
+def python_directory(checkout: str, cache: str, version: str) -> str:
+    """Say where a fetched Python goes: beside .venv, so that whoever can read the checkout can run it.
+
+    A Windows disk under WSL cannot hold a conda Python, so there it goes into the cache.
+    """
+    ignores_letter_case = os.path.exists(checkout + "/readme.MD")
+    if ignores_letter_case:
+        return f"{cache}/python-{version}"
+    return f"{checkout}/.venv-python-{version}"
+
+
 def choose(checkout: str, named: Optional[str], system_pythons: List[str]) -> Choice:
     """Take the ansible-core that the user names, else the one that .venv has, else the newest that will do.
 

@@ -38,8 +38,9 @@ On one machine, scripts/cudafit is simpler.
 """
 
 
-def conda_python(version: str) -> str:
-    return tools.conda_python(f"{CACHE}/python-{version}", version, CONDA_URL, CACHE, CACHE + "/conda")
+def conda_python(version: str, directory: str) -> str:
+    """Return the interpreter of conda-forge's Python in that directory, fetched if need be."""
+    return tools.conda_python(directory, version, CONDA_URL, CACHE, CACHE + "/conda")
 
 
 def _python() -> str:
@@ -49,8 +50,9 @@ def _python() -> str:
         # A pyenv shim is on PATH even where its version is not selected.
         if subprocess.call([path, "-c", ""], stderr=subprocess.DEVNULL) == 0 and not path.startswith(VENV):
             return path
-    print(f"Fetching Python {PYTHONS[0]} for Ansible from conda-forge into {CACHE}.", file=sys.stderr)
-    return conda_python(PYTHONS[0])
+    directory = ansible_choice.python_directory(CHECKOUT, CACHE, PYTHONS[0])
+    print(f"Ansible gets Python {PYTHONS[0]} from conda-forge, in {directory}.", file=sys.stderr)
+    return conda_python(PYTHONS[0], directory)
 
 
 def _install(target: str) -> None:

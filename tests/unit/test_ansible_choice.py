@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from scripts.ansible_choice import NEWEST, PYTHONS, choose
+from scripts.ansible_choice import NEWEST, PYTHONS, choose, python_directory
 from tests.support.hosts import CHECKOUT
 
 DEBIAN_12 = ["/usr/bin/python3.11", "/usr/libexec/platform-python"]
@@ -41,6 +41,12 @@ def test_a_checkout_that_a_release_set_up_keeps_its_ansible(tmp_path):
 @pytest.mark.parametrize(("named", "venv"), [("2.22", ".venv"), ("2.19", ".venv-2.19"), ("", ".venv")])
 def test_a_named_ansible_does_not_replace_the_usual_one(tmp_path, named, venv):
     assert choose(with_venv(tmp_path, "2.22.1"), named, DEBIAN_12).venv == f"{tmp_path}/{venv}"
+
+
+def test_a_fetched_python_lies_in_the_checkout_unless_its_disk_ignores_letter_case(tmp_path):
+    assert python_directory(str(CHECKOUT), "/cache", "3.15") == f"{CHECKOUT}/.venv-python-3.15"
+    (tmp_path / "readme.MD").symlink_to(CHECKOUT / "README.md")  # as such a disk answers
+    assert python_directory(str(tmp_path), "/cache", "3.15") == "/cache/python-3.15"
 
 
 def test_an_unknown_ansible_is_refused_with_the_choices(tmp_path):

@@ -9,13 +9,13 @@ from typing import Dict, List
 from ..model import versions
 from ..system import os_release
 
-# Not in the checkout, which under WSL may be on a Windows disk that cannot hold a conda Python.
+# Not in the checkout, which under WSL may be on a Windows disk that cannot hold conda's packages.
 CACHE = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "cudafit")
 
 
 def settings() -> Dict[str, str]:
     """Return the variables that Ansible is to be started with."""
-    # ansible-core 2.19 imports a part of cryptography that warns at every start.
+    # ansible-core 2.19 and 2.22 import a part of cryptography that warns at every start.
     variables = {"PYTHONWARNINGS": os.environ.get("PYTHONWARNINGS", "ignore:DSA is deprecated")}
     if "utf" not in (os.environ.get("LC_ALL") or os.environ.get("LANG") or "").lower():
         # Ansible does not start without UTF-8, and CentOS 7 has no C.UTF-8.
