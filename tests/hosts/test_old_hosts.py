@@ -11,24 +11,10 @@ from cudafit.model import versions
 from cudafit.model.request import Request
 from cudafit.portable.launch import CACHE
 from cudafit.system import pypi, tools
-from tests.support import disguises, planning, snapshot, tensorflow
-from tests.support.hosts import CHECKOUT
+from tests.support import ansibles, disguises, planning, snapshot, tensorflow
 
 REQUEST = {"cudafit_frameworks": "tensorflow==2.3.4", "ansible_python_interpreter": "/opt/python3.6/bin/python3.6"}
 PYTHON = "/opt/cudafit/envs/tensorflow-2.3.4/bin/python"
-
-
-def ansible_playbook(core):
-    """Set up that ansible-core as a user does, and return its program."""
-    said = subprocess.run(
-        [CHECKOUT / "scripts/provision", "--version"],
-        env={**os.environ, "CUDAFIT_ANSIBLE": core},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-    )
-    assert f"[core {core}." in said.stdout, said.stderr
-    return CHECKOUT / f".venv-{core}/bin/ansible-playbook"
 
 
 def add_python(host, interpreter, version):
@@ -42,7 +28,7 @@ def add_python(host, interpreter, version):
 
 @pytest.fixture(scope="module")
 def old_ansible():
-    return ansible_playbook("2.16")
+    return ansibles.programs("2.16") / "ansible-playbook"
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +105,7 @@ def test_ubuntu_20_04_is_refused_by_the_newest_ansible_and_served_by_the_one_tha
     assert (run.causes, "CUDAFIT_ANSIBLE=2.19" in run.stdout) == (["survey-failed"], True)
     assert snapshot.differences(host, before) == []
 
-    host.ansible = ansible_playbook("2.19")
+    host.ansible = ansibles.programs("2.19") / "ansible-playbook"
     run = host.play(variables)
     assert (run.returncode, run.report["status"]) == (0, "no-gpu")
     assert host.uninstall(variables=variables).report["status"] == "absent"

@@ -1,20 +1,14 @@
 """What people expect of any playbook: other versions of Ansible, tags, --limit, --check, --diff and a password."""
 
-import os
-import subprocess
-
 import pytest
 
-from tests.support import light, snapshot
-from tests.support.hosts import CHECKOUT, Host
+from tests.support import ansibles, light, snapshot
+from tests.support.hosts import Host
 
 
 @pytest.mark.parametrize("core", ["2.16", "2.19"])
 def test_every_playbook_on_the_ansibles_for_old_hosts_with_no_warning(host, play, core):
-    settings = {**os.environ, "CUDAFIT_ANSIBLE": core}
-    command = [CHECKOUT / "scripts/provision", "--version"]
-    assert f"core {core}." in subprocess.check_output(command, env=settings, stdin=subprocess.DEVNULL, text=True)
-    host.ansible = CHECKOUT / f".venv-{core}/bin/ansible-playbook"
+    host.ansible = ansibles.programs(core) / "ansible-playbook"
     before = snapshot.take(host)
     runs = [play(driver=570, health=True), play(playbook="playbooks/upgrade.yml", driver=595)]
     host.run("rm /opt/cudafit/stacks/*/lib64/libcudnn.so.9; echo junk > /usr/lib/x86_64-linux-gnu/libcublas.so.12")
