@@ -41,7 +41,7 @@ def python_directory(checkout: str, cache: str, version: str) -> str:
 
     A Windows disk under WSL cannot hold a conda Python, so there it goes into the cache.
     """
-    ignores_letter_case = os.path.exists(checkout + "/readme.MD")
+    ignores_letter_case = os.path.exists(checkout + "/readme.MD")  # the file is README.md
     if ignores_letter_case:
         return f"{cache}/python-{version}"
     return f"{checkout}/.venv-python-{version}"
