@@ -6,8 +6,8 @@ from tests.support import ansibles, light, snapshot
 from tests.support.hosts import Host
 
 
-@pytest.mark.parametrize("core", ["2.16", "2.19"])
-def test_every_playbook_on_the_ansibles_for_old_hosts_with_no_warning(host, play, core):
+@pytest.mark.parametrize("core", ["2.16", "2.19", "2.22"])
+def test_every_playbook_on_each_ansible_with_no_warning(host, play, core):
     host.ansible = ansibles.programs(core) / "ansible-playbook"
     before = snapshot.take(host)
     runs = [play(driver=570, health=True), play(playbook="playbooks/upgrade.yml", driver=595)]
