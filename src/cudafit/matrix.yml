@@ -1635,8 +1635,8 @@ jax:
       libraries: *libraries_15
       glibc: "2.27"
       python: ["3.10", "3.11", "3.12", "3.13"]
-      download: 3600000000
-      disk: 7200000000
+      download: 3700000000
+      disk: 7400000000
   "0.6.2":
     - cuda: "12.1"
       cudnn: "9.8"
@@ -1773,8 +1773,8 @@ jax:
       libraries: *libraries_15
       glibc: "2.27"
       python: ["3.11", "3.12", "3.13", "3.14"]
-      download: 3600000000
-      disk: 7200000000
+      download: 3700000000
+      disk: 7400000000
   "0.8.1":
     - cuda: "13.0"
       cudnn: "9.12.0.46"
@@ -1793,8 +1793,8 @@ jax:
       libraries: *libraries_14
       glibc: "2.27"
       python: ["3.11", "3.12", "3.13", "3.14"]
-      download: 2800000000
-      disk: 5600000000
+      download: 2900000000
+      disk: 5800000000
     - cuda: "12.1"
       cudnn: "9.8"
       sm: []
@@ -1812,8 +1812,8 @@ jax:
       libraries: *libraries_15
       glibc: "2.27"
       python: ["3.11", "3.12", "3.13", "3.14"]
-      download: 3600000000
-      disk: 7200000000
+      download: 3700000000
+      disk: 7400000000
   "0.8.2":
     - cuda: "13.0"
       cudnn: "9.12.0.46"
@@ -1832,8 +1832,8 @@ jax:
       libraries: *libraries_14
       glibc: "2.27"
       python: ["3.11", "3.12", "3.13", "3.14"]
-      download: 2800000000
-      disk: 5600000000
+      download: 2900000000
+      disk: 5800000000
     - cuda: "12.1"
       cudnn: "9.8"
       sm: []
@@ -1871,8 +1871,8 @@ jax:
       libraries: *libraries_14
       glibc: "2.27"
       python: ["3.11", "3.12", "3.13", "3.14"]
-      download: 2800000000
-      disk: 5600000000
+      download: 2900000000
+      disk: 5800000000
     - cuda: "12.1"
       cudnn: "9.8"
       sm: []
@@ -1910,8 +1910,8 @@ jax:
       libraries: *libraries_14
       glibc: "2.27"
       python: ["3.11", "3.12", "3.13", "3.14"]
-      download: 2800000000
-      disk: 5600000000
+      download: 2900000000
+      disk: 5800000000
     - cuda: "12.1"
       cudnn: "9.8"
       sm: []
@@ -1949,8 +1949,8 @@ jax:
       libraries: *libraries_14
       glibc: "2.27"
       python: ["3.11", "3.12", "3.13", "3.14"]
-      download: 2800000000
-      disk: 5600000000
+      download: 2900000000
+      disk: 5800000000
     - cuda: "12.1"
       cudnn: "9.8"
       sm: []
@@ -2212,8 +2212,8 @@ jax:
       libraries: *libraries_14
       glibc: "2.27"
       python: ["3.12", "3.13", "3.14", "3.15"]
-      download: 2600000000
-      disk: 5200000000
+      download: 2700000000
+      disk: 5400000000
     - architecture: "aarch64"
       cuda: "13.0"
       cudnn: "9.12.0.46"
@@ -2361,6 +2361,45 @@ jax:
       download: 3700000000
       disk: 7400000000
   "0.12.1":
+    - cuda: "13.0"
+      cudnn: "9.12.0.46"
+      sm: []
+      ptx: null
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2600000000
+      disk: 5200000000
+    - architecture: "aarch64"
+      cuda: "13.0"
+      cudnn: "9.12.0.46"
+      sm: []
+      ptx: null
+      libraries: *libraries_14
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 2900000000
+      disk: 5800000000
+    - cuda: "12.1"
+      cudnn: "9.10.2.21"
+      sm: []
+      ptx: null
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3800000000
+      disk: 7600000000
+    - architecture: "aarch64"
+      cuda: "12.1"
+      cudnn: "9.10.2.21"
+      sm: []
+      ptx: null
+      libraries: *libraries_15
+      glibc: "2.27"
+      python: ["3.12", "3.13", "3.14", "3.15"]
+      download: 3700000000
+      disk: 7400000000
+  "0.12.2":
     - cuda: "13.0"
       cudnn: "9.12.0.46"
       sm: []
@@ -2865,6 +2904,28 @@ cupy-cuda13x:
       python: ["3.10", "3.11", "3.12", "3.13", "3.14"]
       download: 72840193
       disk: 190706737
+  "14.3.0":
+    - cuda: "13.0"
+      cudnn: "9"
+      sm: []
+      ptx: null
+      libraries: *libraries_13
+      uses_cudnn: false
+      glibc: "2.24"
+      python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
+      download: 84559586
+      disk: 217467032
+    - architecture: "aarch64"
+      cuda: "13.0"
+      cudnn: "9"
+      sm: []
+      ptx: null
+      libraries: *libraries_13
+      uses_cudnn: false
+      glibc: "2.24"
+      python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
+      download: 91923212
+      disk: 234572329
 cupy-cuda12x:
   "12.3.0":
     - cuda: "12.0"
@@ -3653,6 +3714,17 @@ ctranslate2:
     python: ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
     download: 30678957
     disk: 96604241
+  "4.9.6":
+    cuda: "12.0"
+    cudnn: "9"
+    sm: []
+    ptx: null
+    libraries: *libraries_19
+    uses_cudnn: false
+    glibc: "2.27"
+    python: ["3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
+    download: 31254719
+    disk: 97845642
 cuda_toolkit:
   "11.1":
     - cuda: "11.1"

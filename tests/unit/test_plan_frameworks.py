@@ -30,11 +30,11 @@ def chosen(made):
 @pytest.mark.parametrize(
     ("machine", "torch", "jax"),
     [
-        (host("GTX 1080 Ti"), "torch==2.7.1", "jax[cuda12]==0.12.1"),
-        (host("V100"), "torch==2.10.0", "jax[cuda12]==0.12.1"),
-        (host("A100"), "torch==2.16.0", "jax[cuda13]==0.12.1"),
-        (host("RTX 5090"), "torch==2.16.0", "jax[cuda13]==0.12.1"),
-        (with_driver("A100", "535.183.01"), "torch==2.10.0", "jax[cuda12]==0.12.1"),
+        (host("GTX 1080 Ti"), "torch==2.7.1", "jax[cuda12]==0.12.2"),
+        (host("V100"), "torch==2.10.0", "jax[cuda12]==0.12.2"),
+        (host("A100"), "torch==2.16.0", "jax[cuda13]==0.12.2"),
+        (host("RTX 5090"), "torch==2.16.0", "jax[cuda13]==0.12.2"),
+        (with_driver("A100", "535.183.01"), "torch==2.10.0", "jax[cuda12]==0.12.2"),
     ],
 )
 def test_the_newest_build_that_fits_the_gpus_and_the_driver(machine, torch, jax):

@@ -82,7 +82,7 @@ def test_any_other_platform_is_refused_by_name_with_what_would_work(facts, name,
     ("system", "newest"),
     [
         ("centos:7", ["tensorflow==2.20.0", "torch==2.6.0", "jax==0.5.3"]),
-        ("ubuntu:18.04", ["tensorflow==2.22.1", "torch==2.6.0", "jax==0.12.1"]),
+        ("ubuntu:18.04", ["tensorflow==2.22.1", "torch==2.6.0", "jax==0.12.2"]),
     ],
 )
 def test_the_plan_respects_an_old_glibc(system, newest):

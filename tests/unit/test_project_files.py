@@ -64,7 +64,7 @@ PUBLIC = {
     ),
     "whisperX": (
         {"pyproject.toml": pyproject(">=3.10, <3.12", "ctranslate2>=4.5.0", "torch~=2.8.0", "torchaudio~=2.8.0")},
-        ["torch==2.8.0", "12.8", "3.11", "ctranslate2==4.9.5", "torchaudio==2.8.0"],
+        ["torch==2.8.0", "12.8", "3.11", "ctranslate2==4.9.6", "torchaudio==2.8.0"],
     ),
     "OneTrainer": (
         {"requirements-cuda.txt": INDEX + "cu128\ntorch==2.10.0+cu128\nonnxruntime-gpu==1.23.2\n"},
