@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 
 from cudafit.model.request import Request
-from cudafit.packages import managers, mirror_layout
+from cudafit.packages import mirror_layout
 from cudafit.system import tools
 from tests.support.hosts import STATE, Host
 from tests.support.limited import LimitedServer
@@ -40,7 +40,9 @@ def fill_mirror(host: Host) -> dict[str, list[str]]:
 
 
 def bare_commands(named: dict[str, list[str]], url: str) -> str:
-    """Write the same work as commands: the headers, the driver, nouveau's blacklist, and all wheels at once.
+    """Write the same work as commands: the headers, nouveau's blacklist, the driver, and all wheels at once.
+
+    As in site.yml, the driver's packages put the blacklist into the initramfs, so neither side rebuilds that again.
 
     They get a UTF-8 locale, as a login and Ansible's apt module have. With none, mkinitramfs is a seventh faster.
     """
@@ -51,9 +53,8 @@ def bare_commands(named: dict[str, list[str]], url: str) -> str:
             "export DEBIAN_FRONTEND=noninteractive LANG=C.UTF-8",
             "apt-get -o Acquire::Check-Valid-Until=false -o Acquire::Languages=none update",
             "apt-get -y --no-install-recommends install " + shlex.join(headers),
+            "echo blacklist nouveau > /etc/modprobe.d/by-hand-nouveau.conf",
             "apt-get -y --no-install-recommends install " + shlex.join(named["driver"]),
-            "echo blacklist nouveau > /etc/modprobe.d/nouveau.conf",
-            shlex.join(managers.ALL["apt"].initramfs_command),
             "./uv venv env",
             f"./uv pip install --python env --compile-bytecode --default-index {url}/simple " + shlex.join(wheels),
         ]
@@ -61,11 +62,12 @@ def bare_commands(named: dict[str, list[str]], url: str) -> str:
 
 
 def measured(what: str, work: Callable[[], object], host: Host, server: LimitedServer) -> float:
-    """Return the seconds that some work takes, which must end with a built module and with TensorFlow."""
+    """Return the seconds that some work takes, which must end with a built module, a blacklist and TensorFlow."""
     started, sent = time.perf_counter(), server.sent
     work()
     seconds = time.perf_counter() - started
     assert "installed" in host.run("dkms status")
+    assert host.run("lsinitramfs /boot/initrd.img-* | grep -E '(by-hand|cudafit)-nouveau.conf'")
     assert host.run("find /root /opt -name 'tensorflow-2.16.1.dist-info' -path '*/site-packages/*'")
     print(f"{what}: {seconds:.0f} s, {(server.sent - sent) / 1e6:.0f} MB", flush=True)
     return seconds

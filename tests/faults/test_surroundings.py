@@ -79,6 +79,17 @@ def test_a_mirror_whose_fault_lasts(host, server, play, pattern, kind, status, c
         assert play(source="nvidia").status == "no-gpu"
 
 
+def test_a_driver_that_does_not_install_leaves_the_gpu_to_nouveau(host, server, play):
+    server.fault(r"nvidia-dkms.*\.deb", 404)
+    run = play(source="nvidia", driver=570)
+    assert (run.status, run.causes, "nvidia-dkms" in run.told) == ("broken", ["source-unreachable"], True)
+    assert host.run("find /etc/modprobe.d -name 'cudafit*'") == ""
+    server.mend()
+    assert play(source="nvidia", driver=570).status == "no-gpu"
+    # These packages rebuild no initramfs, so cudafit has done it.
+    assert host.run("cat /etc/initramfs") == "/etc/modprobe.d/cudafit-nouveau.conf"
+
+
 def test_another_broken_apt_source_is_named(host, server, play):
     host.write("/etc/apt/sources.list.d/old.list", f"deb {server.url}/closed stable main\n")
     run = play(source="nvidia")

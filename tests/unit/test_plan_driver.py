@@ -190,6 +190,18 @@ def test_our_driver_is_mended_and_rebooted_into_only_when_due():
     assert plan(blocked._replace(boot="second"), TF, ledger=ledger, reboot=True)["steps"] == []
 
 
+def test_only_a_first_driver_gets_its_blacklist_before_its_packages():
+    def early(machine, **options):
+        return plan(machine, TF, **options)["work"]["driver"]["early_blacklist"]
+
+    bare = host("A100", has_initramfs=True)
+    assert early(bare) == paths.NOUVEAU
+    assert early(bare._replace(driver=loaded("470.256.02")), reboot=True) == ""
+    installed, ledger = applied(bare, plan(bare, TF))
+    assert early(installed._replace(files={**installed.files, paths.NOUVEAU: ""}), ledger=ledger) == ""
+    assert early(bare._replace(files={**bare.files, paths.NOUVEAU: "edited"}), ledger=ledger) == ""
+
+
 def test_the_driver_part_alone_settles_on_a_host_that_has_a_driver():
     machine = host("T4", driver=Driver("580.95.05", "580.95.05", "open", "package"), systemd=True)
     asked = {"parts": ["driver"], "verify": "never", "module_parameters": ["NVreg_A=1"]}

@@ -200,7 +200,7 @@ def on_rhel(system, *distro):
     index = FakeIndex(
         [Stanza(name, "3:580.95.05-1.el9") for name in names], [Stanza("kernel-devel-" + kernel, "1"), *distro]
     )
-    return plan(host("A100", system=system, kernel=kernel), "torch", index=index)
+    return plan(host("A100", system=system, kernel=kernel, has_initramfs=True), "torch", index=index)
 
 
 @pytest.mark.parametrize(
@@ -214,6 +214,7 @@ def test_streams_where_the_release_has_them_and_locks_everywhere(system, has_str
         "kmod-nvidia-open-dkms-3:580.95.05-1.el9",
         "dracut",
     )
+    assert work["driver"]["early_blacklist"] == ""
 
 
 def test_rhel_itself_is_told_how_to_get_epel():

@@ -10,6 +10,11 @@ def test_dkms_built_driver_535_for_the_installed_kernel(machine):
     assert machine.run("systemctl is-enabled nvidia-persistenced") == "enabled"
 
 
+def test_the_packages_put_the_blacklist_into_the_initramfs_so_cudafit_did_not_rebuild_it(machine):
+    commands = machine.run("journalctl --identifier ansible-ansible.legacy.command")
+    assert ("ldconfig" in commands, "update-initramfs" in commands) == (True, False)
+
+
 def test_the_toolkit_is_debians_and_cudnn_is_from_its_wheel(machine):
     (stack,) = machine.report()["stacks"]
     assert stack["libraries"]["cudart"]["path"] == "/usr/lib/x86_64-linux-gnu/libcudart.so.11.8.89"

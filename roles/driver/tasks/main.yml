@@ -27,15 +27,27 @@
     packages_replace: true
   when: driver_step.first is truthy
 
-- name: Install the driver
-  ansible.builtin.include_role:
-    name: packages
-    rolespec_validate: false
-  vars:
-    packages_names: "{{ driver_step.packages }}"
-    packages_access: "{{ driver_step.access }}"
-    packages_replace: true
+- name: Write the blacklist now, so that the packages put it into the initramfs
+  ansible.builtin.import_tasks: blacklist.yml
+  when: driver_step.early_blacklist is truthy
+
+- name: Install the driver, or leave the GPU to nouveau
   when: driver_step.packages is truthy and not driver_step.replacing
+  block:
+    - name: Install the driver
+      ansible.builtin.include_role:
+        name: packages
+        rolespec_validate: false
+      vars:
+        packages_names: "{{ driver_step.packages }}"
+        packages_access: "{{ driver_step.access }}"
+        packages_replace: true
+  always:
+    - name: Take the blacklist back, as the driver did not install
+      ansible.builtin.file:
+        path: "{{ driver_step.early_blacklist }}"
+        state: absent
+      when: driver_step.early_blacklist is truthy and __packages_apt is failed
 
 # The apt module can neither install and remove in one transaction, nor downgrade past a pin.
 - name: Replace the driver # noqa: command-instead-of-module
@@ -48,22 +60,21 @@
   retries: 2
   when: driver_step.replacing is truthy
 
-- name: Keep nouveau from taking the GPU
-  ansible.builtin.copy:
-    dest: "{{ item.path }}"
-    content: "{{ item.content }}"
-    owner: root
-    group: root
-    mode: "0644"
-  loop: "{{ driver_step.files }}"
-  loop_control:
-    label: "{{ item.path }}"
+- name: Write the blacklist, unless that is done
+  ansible.builtin.import_tasks: blacklist.yml
+  when: not driver_step.early_blacklist
 
-- name: Put that into the initramfs
+- name: Ask whether the packages have put the blacklist into the initramfs
+  cudafit_initramfs_info:
+    path: "{{ driver_step.early_blacklist }}"
+  register: __driver_initramfs
+  when: driver_step.early_blacklist is truthy
+
+- name: Put the blacklist into the initramfs
   ansible.builtin.command:
     argv: "{{ driver_step.access.initramfs }}"
   changed_when: true
-  when: driver_step.initramfs
+  when: driver_step.initramfs and not __driver_initramfs.is_rebuilt | default(false)
 
 - name: Load the module, where that needs no reboot
   cudafit_kernel_module:

@@ -40,6 +40,7 @@ class DriverWork(NamedTuple):
     load: bool
     reboot: bool
     pauses: List[str] = []  # services that a later step starts again
+    early_blacklist: str = ""  # the blacklist's path, if it is written before the packages
 
 
 def _sources(draft: Draft) -> List[str]:
@@ -51,6 +52,17 @@ def _sources(draft: Draft) -> List[str]:
     has_ubuntus = driver_rules.PRIME in host.packages or bool(matching(PREBUILT_MODULES, host.packages))
     distro_first = recorded.source == "distro" if recorded else signed or has_ubuntus or request.source == "distro"
     return ["distro", "nvidia"] if distro_first else ["nvidia", "distro"]
+
+
+def _early_blacklist(draft: Draft) -> str:
+    """Return the blacklist's path if it may be written before the packages, which saves a rebuild of the initramfs.
+
+    That is only for a first driver from apt. The initramfs may hold the modules of an earlier one, and dnf would
+    download with nouveau already shut out. It is removed if apt fails, so no such file may be there yet.
+    """
+    host = draft.host
+    is_first = host.manager == "apt" and not host.driver.installed and paths.NOUVEAU not in draft.present.files
+    return paths.NOUVEAU if is_first and host.has_initramfs else ""
 
 
 def add_step(draft: Draft, resolved: Resolved, reason: str) -> None:
@@ -82,6 +94,8 @@ def add_step(draft: Draft, resolved: Resolved, reason: str) -> None:
         and not host.container
         and not host.operator,  # Ansible cannot reboot its own machine
     )
+    if rest and not work.replacing:
+        work = work._replace(early_blacklist=_early_blacklist(draft))
     if work.replacing and any(package.state == "half-configured" for package in host.packages.values()):
         # A module that did not build fails every run of apt but the one that replaces it, so that must do everything.
         at_once = [*work.replacing, "--purge", *first, *(name + GOES for name in stale)]
