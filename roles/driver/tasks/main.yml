@@ -29,7 +29,7 @@
 
 - name: Write the blacklist now, so that the packages put it into the initramfs
   ansible.builtin.import_tasks: blacklist.yml
-  when: driver_step.early_blacklist is truthy
+  when: __driver_early_blacklist is truthy
 
 - name: Install the driver, or leave the GPU to nouveau
   when: driver_step.packages is truthy and not driver_step.replacing
@@ -45,9 +45,9 @@
   always:
     - name: Take the blacklist back, as the driver did not install
       ansible.builtin.file:
-        path: "{{ driver_step.early_blacklist }}"
+        path: "{{ __driver_early_blacklist }}"
         state: absent
-      when: driver_step.early_blacklist is truthy and __packages_apt is failed
+      when: __driver_early_blacklist is truthy and __packages_apt is failed
 
 # The apt module can neither install and remove in one transaction, nor downgrade past a pin.
 - name: Replace the driver # noqa: command-instead-of-module
@@ -62,13 +62,13 @@
 
 - name: Write the blacklist, unless that is done
   ansible.builtin.import_tasks: blacklist.yml
-  when: not driver_step.early_blacklist
+  when: not __driver_early_blacklist
 
 - name: Ask whether the packages have put the blacklist into the initramfs
   cudafit_initramfs_info:
-    path: "{{ driver_step.early_blacklist }}"
+    path: "{{ __driver_early_blacklist }}"
   register: __driver_initramfs
-  when: driver_step.early_blacklist is truthy
+  when: __driver_early_blacklist is truthy
 
 - name: Put the blacklist into the initramfs
   ansible.builtin.command:
